@@ -1,0 +1,3 @@
+from cogkiosk.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,40 @@
+"""Scoring for Python callers. It needs neither a window nor a database."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from cogkiosk.errors import UserError
+from cogkiosk.exchange.trials import read_trials, typed_rows
+from cogkiosk.run.scores import UNFINISHED, Estimate, Result, withheld
+from cogkiosk.tasks import task_named
+
+__all__ = ["Estimate", "Result", "UserError", "score", "score_file"]
+
+
+def score(test: str, rows: Iterable[Mapping[str, Any]]) -> Result:
+    """Score one run, given as one mapping a trial with the columns that the test needs."""
+    analysis = task_named(test).analysis()
+    result: Result = analysis.score(typed_rows(rows, analysis.columns))
+    return result
+
+
+def score_file(
+    test: str,
+    path: str | PathLike[str],
+    encoding: str | None = None,
+    *,
+    progress: Callable[[Sequence[Any]], Iterable[Any]] = iter,
+) -> list[dict[str, Any]]:
+    """Score each participant and run in a table, as `cogkiosk score --json` prints them."""
+    task = task_named(test)
+    analysis = task.analysis()
+    records = []
+    for group in progress(read_trials(Path(path), analysis.columns, encoding)):
+        result = analysis.score(group.rows)
+        if not group.finished:
+            result = Result(result.trials, dict.fromkeys(result.scores, withheld(UNFINISHED)))
+        form = group.form or task.forms[0].name
+        records.append(result.record(test, form, group.participant, group.run))
+    return records

@@ -1,0 +1,45 @@
+"""`cogkiosk` and `cogkiosk run`."""
+
+import gc
+from argparse import Namespace
+from contextlib import closing
+from functools import partial
+
+from cogkiosk.app import App
+from cogkiosk.commands.output import print_json
+from cogkiosk.commands.site import data_folder
+from cogkiosk.display.sdl import SdlDisplay
+from cogkiosk.flow.kiosk import Kiosk
+from cogkiosk.flow.visit import Visit
+from cogkiosk.i18n.catalogues import Languages
+from cogkiosk.run.records import Run
+from cogkiosk.run.scores import Result
+from cogkiosk.storage.profiles import GUEST
+from cogkiosk.storage.store import Store
+from cogkiosk.tasks import all_tasks, task_named
+
+
+def main(options: Namespace) -> None:
+    task = task_named(options.test) if options.test is not None else None
+    form = task.form(options.form) if task else None
+    folder = data_folder(options)
+    languages = Languages(folder)
+    asked_for = languages.words(options.lang) if options.lang else None
+    with closing(Store(folder)) as store, closing(SdlDisplay(windowed=options.windowed)) as display:
+        remembered = store.database.preference
+        t = asked_for or languages.words(languages.preferred(remembered("language")))
+        participant = options.participant or remembered("participant") or GUEST
+        app = App(display)
+        kiosk = Kiosk(
+            app, store, languages, all_tasks(), t, store.profiles.find_or_add(participant)
+        )
+
+        def print_result(run: Run, result: Result) -> None:
+            print_json(result.record(run.test, run.form, kiosk.profile.participant, run.id))
+
+        if options.json:
+            kiosk.on_result = print_result
+        visit = Visit(kiosk)
+        visit.begin(partial(visit.instructions, task, form) if task else None)
+        gc.freeze()  # what is loaded by now stays, so no collection need walk through it
+        app.run()

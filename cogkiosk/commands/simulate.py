@@ -1,0 +1,41 @@
+"""`cogkiosk simulate`."""
+
+import secrets
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any
+
+from cogkiosk.commands.output import print_results, with_progress
+from cogkiosk.commands.site import terminal_words
+from cogkiosk.simulation.simulate import PARTICIPANT, Simulation
+from cogkiosk.storage.store import Store
+from cogkiosk.tasks import task_named
+
+
+def main(options: Namespace) -> None:
+    simulation = Simulation(
+        task_named(options.test),
+        options.form,
+        dict(options.observer),
+        options.refresh,
+        options.drop_rate,
+        participant=options.participant or PARTICIPANT,
+        t=terminal_words(options),
+    )
+    first_seed = secrets.randbits(31) if options.seed is None else options.seed
+
+    def records() -> Iterator[dict[str, Any]]:
+        for seed in with_progress(range(first_seed, first_seed + options.runs)):
+            # Only the flag stores runs: the variable may point at a kiosk's real history.
+            with closing(Store(options.data_dir)) as store:
+                run, result, repeated, duration_s = simulation.run(store, seed)
+            stored_as = run.id if options.data_dir else None
+            yield result.record(run.test, run.form, simulation.participant, stored_as) | {
+                "repeated": repeated,
+                "duration_s": duration_s,
+                "seed": seed,
+                "precise": run.precise,
+            }
+
+    print_results(records(), simulation.t, as_json=options.json)

@@ -1,0 +1,120 @@
+"""Works a kiosk on the virtual display, press by press, as a person would."""
+
+import itertools
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime, timedelta
+
+from cogkiosk.app import App
+from cogkiosk.display.events import Device, Event, KeyPress, Tap, Typed
+from cogkiosk.display.items import Hotspot, Picture, Text
+from cogkiosk.display.virtual import VirtualDisplay
+from cogkiosk.flow.kiosk import Kiosk
+from cogkiosk.flow.visit import Visit
+from cogkiosk.i18n.catalogues import Languages
+from cogkiosk.run.observer import Observer
+from cogkiosk.run.task import Task
+from cogkiosk.simulation.visitor import Visitor
+from cogkiosk.storage.profiles import GUEST
+from cogkiosk.storage.store import Store
+from cogkiosk.tasks import all_tasks
+
+_LONGEST_WAIT_S = 4 * 3600
+
+
+class Driver:
+    def __init__(
+        self,
+        store: Store,
+        display: VirtualDisplay | None = None,
+        *,
+        device: Device = "keyboard",
+        language: str = "en",
+        languages: Languages | None = None,
+        tasks: Sequence[Task] = (),
+        start: datetime = datetime(2026, 3, 2, 9, 30, tzinfo=UTC),
+    ) -> None:
+        self.display = display or VirtualDisplay()
+        self.device = device
+        self.app = App(self.display)
+        languages = languages or Languages()
+        self.kiosk = Kiosk(
+            self.app,
+            store,
+            languages,
+            tasks or all_tasks(),
+            languages.words(language),
+            store.profiles.find_or_add(GUEST),
+            now=lambda: start + timedelta(seconds=self.display.now()),
+            new_seed=itertools.count(1).__next__,
+        )
+        Visit(self.kiosk).begin()
+        self.wait(0.1)
+
+    @property
+    def screen(self) -> str:
+        return self.app.scene.name
+
+    @property
+    def picture(self) -> Picture:
+        return self.app.scene.picture
+
+    @property
+    def text(self) -> str:
+        """All that can be read on the screen."""
+        items = self.picture.stimulus + self.picture.items
+        return " ".join(item.text for item in items if isinstance(item, Text))
+
+    def until(self, reached: Callable[[], object]) -> None:
+        give_up = self.display.now() + _LONGEST_WAIT_S
+        while self.app.running and not reached():
+            if self.display.now() > give_up:
+                raise TimeoutError(f"still waiting on the screen '{self.screen}'")
+            self.app.step()
+
+    def wait(self, seconds: float) -> None:
+        end = self.display.now() + seconds
+        self.display.send(Typed(end, ""))  # an event that does nothing, for the loop to wake at
+        self.until(lambda: self.display.now() >= end)
+
+    def send(self, event: Event) -> None:
+        self.display.send(event)
+        self.wait(max(0, event.time - self.display.now()) + 0.06)
+
+    def key(self, key: str) -> None:
+        self.send(KeyPress(self.display.now(), key))
+
+    def button(self, label: str) -> Hotspot:
+        """The button with this label, in English or as it is shown."""
+        labels = (label, self.kiosk.t.translations.get(label, (label,))[0])
+        for spot in self.picture.buttons:
+            if spot.label in labels:
+                return spot
+        raise LookupError(f"no button '{label}' on the screen '{self.screen}'")
+
+    def press(self, label: str) -> None:
+        """Read the screen, then press a button with this driver's device."""
+        self.wait(0.8)
+        spot = self.button(label)
+        if self.device != "keyboard":
+            self.send(Tap(self.display.now(), *spot.rect.centre, self.device))
+            return
+        for _ in self.picture.buttons:
+            if spot.key or self.button(label).focused:
+                self.key(spot.key or "Enter")
+                return
+            self.key("Tab")
+        raise LookupError(f"the keyboard cannot reach '{label}'")
+
+    def answer(self, observer: Observer | None, until: Callable[[], object] | None = None) -> None:
+        """Let `observer` do the trials, until a page waits for a press."""
+        self.display.viewer = observer and Visitor(observer, self.device).react
+        self.until(until or (lambda: not self.app.scene.timed))
+        self.display.viewer = None
+
+    def finish(self, observer: Observer) -> None:
+        """Press on through every page up to the result."""
+        while self.screen != "result":
+            if self.app.scene.timed:
+                self.answer(observer)
+            else:
+                self.press(next(spot.label for spot in self.picture.buttons if spot.focused))

@@ -1,0 +1,183 @@
+"""A walk past every screen, for screenshots and for the layout test."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import timedelta
+
+from cogkiosk.dev.driver import Driver
+from cogkiosk.display.events import Typed
+from cogkiosk.display.items import Picture
+from cogkiosk.display.virtual import VirtualDisplay
+from cogkiosk.i18n.catalogues import Languages
+from cogkiosk.run.observer import Observer, Reaction
+from cogkiosk.run.steps import Show
+from cogkiosk.run.task import Task
+from cogkiosk.scenes.trial import TrialScene
+from cogkiosk.simulation.simulate import Simulation
+from cogkiosk.storage.store import Store
+
+Shot = tuple[str, Picture]
+
+_LONG_NAME = "Ľubomíra Østergaard-Wojciechowska Mmmmmm"
+
+
+class OneKey:
+    """Presses the same key at whatever appears."""
+
+    def __init__(self, key: str) -> None:
+        self._key = key
+
+    def see(self, stimulus: object) -> list[Reaction]:
+        return [Reaction(self._key, 400)] if stimulus else []
+
+
+class Tour:
+    def __init__(self, size: tuple[int, int], language: str, languages: Languages) -> None:
+        self._size, self._language, self._languages = size, language, languages
+        self._store = Store(None)
+        self._restart()
+
+    def shots(self) -> Iterator[Shot]:
+        yield from self._home()
+        tasks = self._driver.kiosk.tasks
+        for task in tasks:
+            for name, picture in (*self._first_run(task), *self._withheld(task)):
+                yield f"{task.name}-{name}", picture
+        yield from self._troubled_run(tasks[0])
+        yield from self._history(tasks[0])
+        yield from self._profiles()
+        self._store.close()
+
+    def _restart(self, refresh_hz: float = 60) -> None:
+        display = VirtualDisplay(self._size, refresh_hz)
+        self._driver = Driver(
+            self._store, display, language=self._language, languages=self._languages
+        )
+
+    def _shot(self, name: str | None = None) -> Shot:
+        return name or self._driver.screen, self._driver.picture
+
+    def _observer(self, task: Task) -> Observer:
+        return Simulation(task, t=self._driver.kiosk.t).create_observer(seed=4)
+
+    def _home(self) -> Iterator[Shot]:
+        yield self._shot()
+        for label, back in (("My history", "Back"), ("Language", "Back"), ("Quit", "Cancel")):
+            self._driver.press(label)
+            yield self._shot("quit" if label == "Quit" else None)
+            self._driver.press(back)
+
+    def _first_run(self, task: Task) -> Iterator[Shot]:
+        driver, observer = self._driver, self._observer(task)
+        driver.press(task.title)
+        yield self._shot()
+        driver.press("Start practice")
+        yield self._shot()
+        driver.answer(observer, until=self._stimulus_is_up)
+        yield self._shot()
+        driver.key("Esc")
+        yield self._shot()
+        driver.press("Resume")
+        driver.answer(observer, until=self._feedback_is_up)
+        yield self._shot("feedback")
+        driver.answer(observer)
+        while driver.screen != "result":
+            yield self._shot()
+            driver.wait(0.8)
+            driver.key("Enter")
+            driver.answer(observer)
+        yield self._shot()
+        driver.press("Details")
+        for key in [spot.key for spot in driver.picture.buttons if spot.key != "Esc"]:
+            driver.key(key or "")
+            yield self._shot()
+        driver.press("Back")
+        driver.press("Done")
+
+    def _withheld(self, task: Task) -> Iterator[Shot]:
+        driver = self._driver
+        driver.press(task.title)
+        yield self._shot("instructions-again")
+        driver.press("Start the test")
+        driver.until(self._stimulus_is_up)
+        key = driver.picture.buttons[0].key or ""
+        driver.key("Esc")
+        driver.finish(OneKey(key))
+        yield self._shot("result-withheld")
+        driver.press("Done")
+
+    def _troubled_run(self, task: Task) -> Iterator[Shot]:
+        self._restart(refresh_hz=32.6)
+        driver = self._driver
+        driver.press(task.title)
+        driver.press("Practise first")
+        driver.answer(None)
+        yield self._shot()
+        driver.press("Run anyway")
+        driver.answer(None, until=self._feedback_is_up)
+        yield self._shot("feedback-too-slow")
+        driver.answer(None)
+        yield self._shot("pause-unattended")
+        driver.press("Resume")
+        driver.answer(self._observer(task))
+        driver.press("Start the test")
+        driver.display.drop_rate = 0.3
+        driver.answer(self._observer(task))
+        yield self._shot()
+        self._restart()
+        yield self._shot()
+        self._driver.device = "touch"
+        self._driver.display.drop_rate = 0.1
+        self._driver.finish(self._observer(task))
+        yield self._shot("result-less-precise")
+
+    def _history(self, task: Task) -> Iterator[Shot]:
+        driver, store = self._driver, self._store
+        driver.press("Tag")
+        driver.send(Typed(driver.display.now(), _LONG_NAME))
+        yield self._shot("tag")
+        driver.press("Save")
+        driver.press("Delete")
+        yield self._shot("delete-run")
+        for week in range(1, 8):
+            run = Simulation(task, participant="guest").run(store, seed=week).run
+            started = driver.kiosk.now() + timedelta(weeks=week)
+            store.runs.save(run := replace(run, simulated=False, started=started))
+        store.runs.save(replace(run, scores={}, status="stopped"))
+        self._restart()
+        driver = self._driver
+        driver.press("My history")
+        yield self._shot()
+        driver.press("Show all runs")
+        yield self._shot("history-all")
+        driver.key("1")
+        yield self._shot()
+        driver.press("Done")
+        driver.press("Older")
+        yield self._shot("history-older")
+        driver.press("Back")
+
+    def _profiles(self) -> Iterator[Shot]:
+        driver = self._driver
+        for number in range(1, 7):
+            self._store.profiles.find_or_add(f"study-{number}")
+        driver.press("Change profile")
+        driver.press("New profile")
+        driver.press("Save")
+        yield self._shot("new-profile")
+        driver.send(Typed(driver.display.now(), _LONG_NAME))
+        driver.press("Save")
+        yield self._shot("home-named")
+        driver.press("Change profile")
+        yield self._shot()
+        driver.press("Delete")
+        yield self._shot("delete-profile")
+
+    def _stimulus_is_up(self) -> bool:
+        scene = self._driver.app.scene
+        player = scene.player if isinstance(scene, TrialScene) else None
+        return player is not None and not isinstance(player.screen, Show)
+
+    def _feedback_is_up(self) -> bool:
+        scene = self._driver.app.scene
+        return isinstance(scene, TrialScene) and scene.player is None

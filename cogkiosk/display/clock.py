@@ -1,0 +1,93 @@
+"""Frame arithmetic: how many frames a flash gets, and whether a screen keeps time."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import median
+from typing import Literal
+
+MIN_PRECISE_HZ = 50
+MAX_PLAUSIBLE_HZ = 600
+LATE_FRAMES = 1.5
+MAX_LATE_SHARE = 0.02
+MAX_SPREAD_FRAMES = 0.2
+
+Problem = Literal["imitated", "slow", "uneven"]
+
+
+def is_slow(refresh_hz: float) -> bool:
+    # Rounded, so that a 50 Hz screen that measures 49.98 is not called slow.
+    return refresh_hz + 0.5 < MIN_PRECISE_HZ
+
+
+def frames_for(ms: float, refresh_hz: float) -> int:
+    """The nearest whole count, half up; on a slow screen, never longer than asked."""
+    if is_slow(refresh_hz):
+        # The allowance keeps 100 ms at 3 frames when 30 Hz measures 29.97.
+        return max(1, math.floor(ms * refresh_hz / 1000 * 1.005))
+    return max(1, math.floor((ms * math.floor(refresh_hz + 0.5) + 500) / 1000))
+
+
+@dataclass(frozen=True)
+class Timing:
+    """The verdict on a screen."""
+
+    refresh_hz: float
+    frames: int
+    late_frames: int
+    jitter_ms: float
+    problem: Problem | None
+
+    @property
+    def precise(self) -> bool:
+        return self.problem is None
+
+
+def judge(intervals: Sequence[float], imitated: Callable[[float], bool]) -> Timing:
+    """Judge a screen by the seconds between its flips."""
+    typical = max(median(intervals), 1e-6)
+    # Dividing all the time by all the refreshes cancels both jitter and dropped frames.
+    refreshes = sum(round(interval / typical) for interval in intervals)
+    period = max(sum(intervals) / max(refreshes, 1), 1e-6)
+    late = sum(interval > LATE_FRAMES * period for interval in intervals)
+    spread = median(abs(interval - period) for interval in intervals)
+
+    problem: Problem | None = None
+    if imitated(period) or 1 / period > MAX_PLAUSIBLE_HZ:
+        problem = "imitated"
+    elif is_slow(1 / period):
+        problem = "slow"
+    elif late > MAX_LATE_SHARE * len(intervals) or spread > MAX_SPREAD_FRAMES * period:
+        problem = "uneven"
+    return Timing(1 / period, len(intervals), late, spread * 1000, problem)
+
+
+def matches_sdl_sleeps(period: float, nominal_hz: float) -> bool:
+    """SDL imitates vsync with sleeps of whole milliseconds: 16 where 16.67 is due."""
+    true_ms = 1000 / (nominal_hz or 60)
+    sleep_ms = math.floor(true_ms)
+    return true_ms - sleep_ms > 0.25 and abs(period * 1000 - sleep_ms) < 0.1
+
+
+class FrameClock:
+    """Predicts the next flip, so that the loop can poll for input until just before it."""
+
+    _LEAST_MARGIN = 0.003
+    _AFTER_MISS = 0.001
+    _RECOVERY = 0.000002
+
+    def __init__(self) -> None:
+        self.last_flip = -math.inf
+        self._margin = self._LEAST_MARGIN
+
+    def poll_until(self, period: float) -> float:
+        return self.last_flip + period - self._margin
+
+    def flipped(self, time: float, period: float | None) -> None:
+        """Note a flip. `period` is given when the loop polled up to the margin before it."""
+        if period is not None:
+            if time - self.last_flip > LATE_FRAMES * period:
+                self._margin = min(self._margin + self._AFTER_MISS, period)
+            elif self._margin > self._LEAST_MARGIN:
+                self._margin -= self._RECOVERY
+        self.last_flip = time

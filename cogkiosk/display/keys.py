@@ -1,0 +1,28 @@
+"""Keys by physical position, so that neither the layout nor a lock key matters."""
+
+import pygame
+
+_SCANCODES = {
+    pygame.KSCAN_F: "F",
+    pygame.KSCAN_J: "J",
+    pygame.KSCAN_RETURN: "Enter",
+    pygame.KSCAN_KP_ENTER: "Enter",
+    pygame.KSCAN_SPACE: "Space",
+    pygame.KSCAN_ESCAPE: "Esc",
+    pygame.KSCAN_TAB: "Tab",
+    pygame.KSCAN_BACKSPACE: "Backspace",
+    pygame.KSCAN_LEFT: "Left",
+    pygame.KSCAN_RIGHT: "Right",
+    pygame.KSCAN_UP: "Up",
+    pygame.KSCAN_DOWN: "Down",
+    # Both the top row and the number pad run 1, 2 ... 9, 0.
+    **{pygame.KSCAN_1 + place: digit for place, digit in enumerate("1234567890")},
+    **{pygame.KSCAN_KP_1 + place: digit for place, digit in enumerate("1234567890")},
+}
+
+
+def key_name(scancode: int, modifiers: int) -> str | None:
+    name = _SCANCODES.get(scancode)
+    if name == "Tab" and modifiers & pygame.KMOD_SHIFT:
+        return "Shift+Tab"
+    return name

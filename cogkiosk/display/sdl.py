@@ -1,0 +1,168 @@
+"""The real screen: an SDL window whose flips wait for the refresh."""
+
+import ctypes
+import os
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import pygame
+from pygame._sdl2 import error as sdl_error
+from pygame._sdl2.video import Renderer
+
+from cogkiosk.display.clock import matches_sdl_sleeps
+from cogkiosk.display.events import Device, Event, KeyPress, Lift, Tap, Typed, WindowEvent
+from cogkiosk.display.items import Picture
+from cogkiosk.display.keys import key_name
+from cogkiosk.display.painter import Painter
+from cogkiosk.errors import UserError
+
+_FINE_POLL_S = 0.0005
+_IDLE_POLL_S = 0.01
+_WINDOWED_SIZE = (1280, 720)
+_SMALLEST_WINDOW = (600, 600)
+_HINTS = {
+    "SDL_VIDEO_DOUBLE_BUFFER": "1",
+    "SDL_WINDOWS_DPI_AWARENESS": "permonitorv2",
+    "SDL_TOUCH_MOUSE_EVENTS": "0",
+    "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",
+    "SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS": "0",
+    # It queues one frame, where the default on Windows queues about three.
+    **({"SDL_RENDER_DRIVER": "direct3d11"} if sys.platform == "win32" else {}),
+}
+_NO_SCREEN = "no screen was found; `cogkiosk simulate TEST` runs a test without one"
+
+
+class SdlDisplay:
+    def __init__(self, *, windowed: bool = False) -> None:
+        for hint, value in _HINTS.items():
+            os.environ.setdefault(hint, value)
+        _start_video()
+        try:
+            desktop = pygame.display.get_desktop_sizes()[0]
+            size = (min(desktop[0], _WINDOWED_SIZE[0]), min(desktop[1], _WINDOWED_SIZE[1]))
+            self._window = pygame.Window(
+                "cogkiosk",
+                size if windowed else desktop,
+                fullscreen_desktop=not windowed,
+                resizable=windowed,
+                allow_high_dpi=True,
+            )
+            if windowed:
+                self._window.minimum_size = _SMALLEST_WINDOW
+            self._renderer = Renderer(self._window, vsync=True)
+        except (pygame.error, sdl_error) as error:
+            raise UserError(f"the window could not be opened: {error}") from None
+        self._painter = Painter(self._renderer)
+        self._timed = False
+        self._last_poll = self.now()
+        self.size: tuple[int, int] = self._renderer.get_viewport().size
+
+    def close(self) -> None:
+        self._painter.forget()
+        del self._painter, self._renderer  # SDL needs them gone before their window
+        self._window.destroy()
+        pygame.display.quit()
+
+    def now(self) -> float:
+        return time.perf_counter()
+
+    def poll(self, until: float, *, finely: bool) -> Sequence[Event]:
+        pause = _FINE_POLL_S if finely else _IDLE_POLL_S
+        while True:
+            arrived = pygame.event.get()
+            previous, now = self._last_poll, self.now()
+            self._last_poll = now
+            # SDL's own timestamps are too coarse; the event lies between two polls.
+            stamp = (previous + now) / 2
+            events = [event for raw in arrived if (event := self._translate(raw, stamp))]
+            if events or now >= until:
+                return events
+            time.sleep(min(pause, until - now))
+
+    def prepare(self, pictures: Iterable[Picture]) -> None:
+        for picture in pictures:
+            self._painter.prepare(picture)
+
+    def flip(self, picture: Picture) -> float:
+        self._painter.draw(picture)
+        self._renderer.present()
+        return self.now()
+
+    def set_mode(self, *, timed: bool, typing: bool) -> None:
+        pygame.display.set_allow_screensaver(not timed)
+        if typing:
+            pygame.key.start_text_input()
+        else:
+            pygame.key.stop_text_input()  # an input method would swallow answers
+        if not timed:
+            pygame.mouse.set_visible(True)
+        self._timed = timed
+
+    def imitates_vsync(self, period: float) -> bool:
+        try:
+            nominal_hz = pygame.display.get_desktop_refresh_rates()[0]
+        except pygame.error:
+            nominal_hz = 0
+        return _gl_swaps_freely() or matches_sdl_sleeps(period, nominal_hz)
+
+    def _translate(self, raw: pygame.event.Event, stamp: float) -> Event | None:
+        match raw.type:
+            case pygame.KEYDOWN if key := key_name(raw.scancode, raw.mod):
+                if self._timed:
+                    pygame.mouse.set_visible(False)  # it may be lying on the stimulus
+                return KeyPress(stamp, key)
+            case pygame.MOUSEMOTION if not raw.touch:
+                pygame.mouse.set_visible(True)
+            case pygame.TEXTINPUT:
+                return Typed(stamp, raw.text)
+            case pygame.FINGERDOWN:
+                return Tap(stamp, raw.x * self.size[0], raw.y * self.size[1], "touch")
+            case pygame.FINGERUP:
+                return Lift(stamp, raw.x * self.size[0], raw.y * self.size[1])
+            case pygame.MOUSEBUTTONDOWN if raw.button == pygame.BUTTON_LEFT:
+                density = self.size[0] / self._window.size[0]
+                device: Device = "touch" if raw.touch else "mouse"
+                return Tap(stamp, raw.pos[0] * density, raw.pos[1] * density, device)
+            case pygame.WINDOWFOCUSLOST | pygame.WINDOWMINIMIZED | pygame.WINDOWHIDDEN:
+                return WindowEvent(stamp, "focus lost")
+            case pygame.WINDOWSIZECHANGED if self._renderer.get_viewport().size != self.size:
+                self.size = self._renderer.get_viewport().size
+                return WindowEvent(stamp, "resized")
+            case pygame.RENDER_DEVICE_RESET:
+                self._painter.forget()
+                return WindowEvent(stamp, "exposed")
+            case pygame.WINDOWEXPOSED:
+                return WindowEvent(stamp, "exposed")
+            case pygame.QUIT | pygame.WINDOWCLOSE:
+                return WindowEvent(stamp, "closed")
+        return None
+
+
+def _start_video() -> None:
+    if sys.platform == "linux":
+        # Without it, libwayland prints a complaint while SDL looks for a screen.
+        os.environ.setdefault("XDG_RUNTIME_DIR", "/nonexistent")
+    try:
+        pygame.display.init()
+    except pygame.error:
+        raise UserError(_NO_SCREEN) from None
+    driver = pygame.display.get_driver()
+    # SDL falls back to these in silence, and the program would wait unseen for ever.
+    if driver in ("offscreen", "dummy", "evdev") and driver != os.environ.get("SDL_VIDEODRIVER"):
+        pygame.display.quit()
+        raise UserError(_NO_SCREEN)
+
+
+def _gl_swaps_freely() -> bool:
+    """True where OpenGL draws and has no vsync, which SDL hides from its callers."""
+    # Windows finds a symbol only in the library itself, other systems through its users too.
+    package = Path(pygame.__file__).parent
+    library = package / "SDL2.dll" if sys.platform == "win32" else pygame.base.__file__
+    try:
+        sdl = ctypes.CDLL(str(library))
+        sdl.SDL_GL_GetCurrentContext.restype = ctypes.c_void_p
+        return bool(sdl.SDL_GL_GetCurrentContext()) and sdl.SDL_GL_GetSwapInterval() == 0
+    except (OSError, AttributeError):
+        return False

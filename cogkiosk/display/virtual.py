@@ -1,0 +1,74 @@
+"""A screen that draws nothing and only advances a clock, for simulation and tests."""
+
+import bisect
+import math
+from collections.abc import Callable, Iterable, Sequence
+from random import Random
+
+from cogkiosk.display.events import Event
+from cogkiosk.display.items import Picture
+
+# Is shown each new picture and its onset, and returns what they will do about it.
+Viewer = Callable[[Picture, float], Iterable[Event]]
+
+
+class NobodyThereError(Exception):
+    """The program waits for input that will never come."""
+
+
+class VirtualDisplay:
+    def __init__(
+        self,
+        size: tuple[int, int] = (1600, 900),
+        refresh_hz: float = 60,
+        drop_rate: float = 0,
+        seed: int = 0,
+        viewer: Viewer | None = None,
+    ) -> None:
+        self.size = size
+        self.drop_rate = drop_rate
+        self.viewer = viewer
+        self.shown: Picture | None = None
+        self._period = 1 / refresh_hz
+        self._random = Random(f"{seed}/drops").random
+        self._time = 0.0
+        self._pending: list[Event] = []
+
+    def send(self, event: Event) -> None:
+        bisect.insort(self._pending, event, key=lambda pending: pending.time)
+
+    def now(self) -> float:
+        return self._time
+
+    def poll(self, until: float, *, finely: bool) -> Sequence[Event]:
+        if self._pending and self._pending[0].time <= max(until, self._time):
+            self._time = max(self._time, self._pending[0].time)
+            due = bisect.bisect(self._pending, self._time, key=lambda pending: pending.time)
+            events, self._pending = self._pending[:due], self._pending[due:]
+            return events
+        if until == math.inf:
+            raise NobodyThereError
+        if until > self._time:
+            self._time = until
+        return ()
+
+    def prepare(self, pictures: Iterable[Picture]) -> None:
+        pass
+
+    def flip(self, picture: Picture) -> float:
+        refresh = int(self._time / self._period + 1e-6) + 1
+        if self.drop_rate and self._random() < self.drop_rate:
+            refresh += 1
+        self._time = refresh * self._period
+        if picture is not self.shown:
+            earlier, self.shown = self.shown, picture
+            if self.viewer and picture != earlier:
+                for event in self.viewer(picture, self._time):
+                    self.send(event)
+        return self._time
+
+    def set_mode(self, *, timed: bool, typing: bool) -> None:
+        pass
+
+    def imitates_vsync(self, period: float) -> bool:
+        return False

@@ -1,0 +1,113 @@
+"""Writes stored runs as tidy CSV files."""
+
+import csv
+import json
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from cogkiosk.errors import UserError, reason
+from cogkiosk.exchange.cells import as_spreadsheet_text
+from cogkiosk.run.records import Attempt, Profile, Run
+from cogkiosk.run.task import Task
+
+_RUN_COLUMNS = (
+    *("participant", "run", "name", "test", "form", "started", "status", "trials", "repeated"),
+    *("score", "value", "low", "high", "withheld", "scores", "tag", "precise", "resumed"),
+    *("simulated", "input", "language", "refresh_hz", "screen_width", "screen_height"),
+    *("seed", "settings", "task_version", "app_version"),
+)
+_HEADER_START = b"participant,run,"
+
+Cells = Mapping[str, object]
+
+
+def export_csv(
+    runs: Iterable[tuple[Profile, Run, Sequence[Attempt]]], tasks: Sequence[Task], folder: Path
+) -> dict[Path, int]:
+    """Return each file with its count of rows. None appears until all are complete."""
+    by_name = {task.name: task for task in tasks}
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".cogkiosk-", dir=folder) as draft:
+            with ExitStack() as stack:
+                files = _Files(Path(draft), stack)
+                files.write("runs.csv", _RUN_COLUMNS, [])
+                for profile, run, attempts in runs:
+                    _write_run(files, by_name[run.test], profile, run, attempts)
+            for name in files.rows:
+                _refuse_foreign_file(folder / name)
+            for name in files.rows:
+                Path(draft, name).replace(folder / name)
+    except FileExistsError:
+        raise UserError(f"{folder} is a file, not a folder") from None
+    except OSError as error:
+        raise UserError(f"{folder}: the export could not be written: {reason(error)}") from None
+    return {folder / name: rows for name, rows in files.rows.items()}
+
+
+class _Files:
+    def __init__(self, folder: Path, stack: ExitStack) -> None:
+        self.rows: dict[str, int] = {}
+        self._folder, self._stack = folder, stack
+        self._writers: dict[str, csv.DictWriter[str]] = {}
+
+    def write(self, name: str, columns: Sequence[str], rows: Iterable[Cells]) -> None:
+        if name not in self._writers:
+            path = self._folder / name
+            file = self._stack.enter_context(path.open("w", encoding="utf-8", newline=""))
+            self._writers[name] = csv.DictWriter(file, columns, extrasaction="ignore")
+            self._writers[name].writeheader()
+            self.rows[name] = 0
+        for row in rows:
+            self._writers[name].writerow({key: _cell(value) for key, value in row.items()})
+            self.rows[name] += 1
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str):
+        return as_spreadsheet_text(value)
+    return int(value) if isinstance(value, bool) else value
+
+
+def _refuse_foreign_file(path: Path) -> None:
+    if path.exists():
+        with path.open("rb") as file:
+            if file.read(len(_HEADER_START)) != _HEADER_START:
+                raise UserError(f"{path} exists and is not an earlier export; choose another --out")
+
+
+def _write_run(
+    files: _Files, task: Task, profile: Profile, run: Run, attempts: Sequence[Attempt]
+) -> None:
+    shared = {"participant": profile.participant, "run": run.id, "form": run.form}
+
+    def rows(*, scored: bool) -> Iterator[Cells]:
+        for attempt in attempts:
+            if attempt.scored == scored:
+                own = {**attempt._asdict(), **attempt.row, "attempt": attempt.number}
+                yield {**shared, **own, "run_finished": run.finished}
+
+    columns = ["participant", "run", "form", "block", "trial", *task.columns]
+    columns += ["flash_frames", "flash_ms", "spoiled", "input", "attempt"]
+    files.write(f"{task.name}_trials.csv", [*columns, "run_finished"], rows(scored=True))
+    files.write(f"{task.name}_attempts.csv", [*columns, "phase", "outcome"], rows(scored=False))
+
+    summary = {
+        **vars(run),
+        **shared,
+        "name": profile.name,
+        "started": run.started.isoformat(timespec="seconds"),
+        "status": "finished" if run.finished else "unfinished",
+        "trials": sum(attempt.scored for attempt in attempts),
+        "repeated": sum(attempt.repeated for attempt in attempts),
+        "score": task.headline.score,
+        "scores": json.dumps({name: score.as_json() for name, score in run.scores.items()}),
+        "screen_width": run.screen[0],
+        "screen_height": run.screen[1],
+        "settings": json.dumps(run.settings),
+    }
+    if headline := run.scores.get(task.headline.score):
+        summary |= {**headline._asdict(), "withheld": headline.reason}
+    files.write("runs.csv", _RUN_COLUMNS, [summary])

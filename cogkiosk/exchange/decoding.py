@@ -1,0 +1,70 @@
+"""Bytes to text, for files saved by any program."""
+
+import codecs
+
+from cogkiosk.errors import UserError
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+# General detectors need running text, and a table holds only a few names. So the code page is
+# the one in which the most letters belong to a single language.
+_ALPHABETS = (
+    ("cp1252", "æøåé"),
+    ("cp1252", "äöüßåé"),
+    ("cp1250", "áäčďéíĺľňóôŕšťúýžěřů"),
+    ("cp1252", "àâçéèêëîïôùûüœ"),
+    ("cp1252", "áéíñóúüãõâêôç"),
+    ("cp1250", "ąćęłńóśźż"),
+    ("cp1250", "áéíóöőúüű"),
+)
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    chosen = encoding or _recognise(data)
+    try:
+        text = data.decode(chosen)
+    except LookupError:
+        raise UserError(f"there is no encoding '{chosen}'") from None
+    except UnicodeError:
+        raise UserError(f"{name}: this is not {chosen} text; save it as CSV in UTF-8") from None
+    if "\0" in text:
+        raise UserError(f"{name}: this is not a CSV, TSV or xlsx file")
+    return text.removeprefix("\ufeff").rstrip("\x1a")
+
+
+def _recognise(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    start = data[:200]
+    for zeros, encoding in ((start[1::2], "utf-16-le"), (start[::2], "utf-16-be")):
+        if zeros.count(0) > len(start) / 4:
+            return encoding
+    try:
+        data.decode("utf-8")
+    except UnicodeError:
+        return _code_page(data)
+    return "utf-8"
+
+
+def _code_page(data: bytes) -> str:
+    high = bytes(sorted(byte for byte in set(data) if byte > 127))
+    if sum(byte >= 0xC0 for byte in high) > 3 and _has_whole_foreign_words(data):
+        return "cp1251"
+
+    def fit(candidate: tuple[str, str]) -> int:
+        encoding, alphabet = candidate
+        letters = high.decode(encoding, "replace").lower()
+        return sum(letter in alphabet for letter in letters) - 99 * letters.count("\ufffd")
+
+    return max(_ALPHABETS, key=fit)[0]
+
+
+def _has_whole_foreign_words(data: bytes) -> bool:
+    """Five accented letters running do not occur in Latin script, but do in Cyrillic."""
+    return b"\1" * 5 in data.translate(bytes(byte >= 0xC0 for byte in range(256)))

@@ -1,0 +1,76 @@
+"""Reads a table of trials into typed rows, one group for each participant and run."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from cogkiosk.errors import UserError
+from cogkiosk.exchange.cells import SeparatorEvidence, cell_text, parse
+from cogkiosk.exchange.tables import read_table
+from cogkiosk.run.scores import Column
+from cogkiosk.run.steps import Row
+
+_FINISHED = Column("run_finished", "flag", optional=True, may_be_empty=True)
+_LABELS = ("participant", "run", "form")
+
+
+@dataclass
+class Group:
+    participant: str | None
+    run: str | None
+    form: str | None
+    finished: bool
+    rows: list[Row] = field(default_factory=list)
+
+
+def read_trials(path: Path, columns: Sequence[Column], encoding: str | None = None) -> list[Group]:
+    header, lines = read_table(path, [c.name for c in columns if not c.optional], encoding)
+    columns = [*columns, _FINISHED]
+    places = {}
+    for name in (*_LABELS, *(column.name for column in columns)):
+        if header.count(name) > 1:
+            raise UserError(f"{path}: there are two columns called '{name}'")
+        if name in header:
+            places[name] = header.index(name)
+    separators = {c.name: SeparatorEvidence() for c in columns if c.kind == "number"}
+
+    groups: dict[tuple[str | None, str | None], Group] = {}
+    for number, line in lines:
+        cells = {name: line[at] if at < len(line) else None for name, at in places.items()}
+        where = f"{path}, row {number}"
+        row = _typed(cells, columns, where)
+        for name, evidence in separators.items():
+            evidence.note(cells.get(name), number)
+        participant, run, form = (cell_text(cells.get(name)) or None for name in _LABELS)
+        if (participant, run) not in groups:
+            if groups and (participant is None) != (next(iter(groups))[0] is None):
+                raise UserError(f"{where}, column 'participant': only some rows name a participant")
+            groups[participant, run] = Group(participant, run, form, row[_FINISHED.name] != 0)
+        groups[participant, run].rows.append(row)
+
+    for name, evidence in separators.items():
+        if doubt := evidence.doubt():
+            raise UserError(
+                f"{path}, row {doubt[0]}, column '{name}': '{doubt[1]}' may hold a decimal mark or"
+                " a thousands separator; save milliseconds without thousands separators"
+            )
+    if not groups:
+        raise UserError(f"{path}: there are no trials below the header")
+    return list(groups.values())
+
+
+def typed_rows(rows: Iterable[Mapping[str, Any]], columns: Sequence[Column]) -> list[Row]:
+    return [_typed(row, columns, f"row {number}") for number, row in enumerate(rows, 1)]
+
+
+def _typed(cells: Mapping[str, object], columns: Sequence[Column], where: str) -> Row:
+    row = {}
+    for column in columns:
+        if column.name not in cells and not column.optional:
+            raise UserError(f"{where}: no column '{column.name}'")
+        try:
+            row[column.name] = parse(cells[column.name], column) if column.name in cells else None
+        except ValueError as error:
+            raise UserError(f"{where}, column '{column.name}': {error}") from None
+    return row

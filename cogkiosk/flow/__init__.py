@@ -1,0 +1,1 @@
+"""The state machine: which scene follows which."""

@@ -1,0 +1,78 @@
+"""The home screen and the ways out of it."""
+
+from functools import partial
+
+from cogkiosk.flow.kiosk import Do, Kiosk
+from cogkiosk.flow.people import People
+from cogkiosk.flow.review import Review, show_history
+from cogkiosk.flow.running import Running
+from cogkiosk.i18n.words import language_name
+from cogkiosk.run.records import Run
+from cogkiosk.run.scores import Result
+from cogkiosk.run.task import Form, Task
+from cogkiosk.scenes.chooser import choose
+from cogkiosk.scenes.history import HistoryView
+from cogkiosk.scenes.home import home_page
+from cogkiosk.scenes.instructions import instructions_page
+from cogkiosk.scenes.notices import confirmation
+from cogkiosk.ui.canvas import Action
+
+
+class Visit:
+    def __init__(self, kiosk: Kiosk) -> None:
+        self._kiosk = kiosk
+
+    def begin(self, first: Do | None = None) -> None:
+        """Offer to resume this person's interrupted run, if any, before `first` or home."""
+        kiosk, first = self._kiosk, first or self.home
+        run = kiosk.store.runs.latest(kiosk.profile.id, simulated=False)
+        task = kiosk.task_of(run) if run else None
+        if run and task and run.resumable(kiosk.now()) and run.task_version == task.version:
+            self._running(task).offer_resume(run, later=first)
+        else:
+            first()
+
+    def home(self) -> None:
+        kiosk, t = self._kiosk, self._kiosk.t
+        more = [
+            Action(t("My history"), partial(show_history, kiosk, self.home, HistoryView()), "7"),
+            Action(t("Language"), self._choose_language, "8"),
+            Action(t("Change profile"), People(kiosk, self.begin, self.home).show, "9"),
+            Action(t("Quit"), self._ask_to_quit, "Esc"),
+        ]
+        who = kiosk.name_of(kiosk.profile)
+        kiosk.show(home_page(t, kiosk.tasks, who, self.instructions, more))
+
+    def instructions(self, task: Task, form: Form | None = None) -> None:
+        kiosk, chosen = self._kiosk, form or task.forms[0]
+
+        def start(practise: bool) -> None:
+            back = partial(self.instructions, task, chosen)
+            self._running(task).start(chosen, back, practise=practise)
+
+        first = kiosk.simulated or not kiosk.store.runs.has_taken(kiosk.profile.id, task.name)
+        kiosk.show(instructions_page(kiosk.t, task, start, self.home, first=first))
+
+    def _running(self, task: Task) -> Running:
+        def show_result(run: Run, result: Result) -> None:
+            Review(self._kiosk, task, run, self.home, self.home, result).show(guarded=True)
+
+        return Running(self._kiosk, task, show_result, self.home)
+
+    def _choose_language(self) -> None:
+        kiosk, t = self._kiosk, self._kiosk.t
+
+        def switch(code: str) -> None:
+            kiosk.t = kiosk.languages.words(code)
+            kiosk.store.database.remember("language", code)
+            self.home()
+
+        codes = kiosk.languages.codes
+        options = [(language_name(code), partial(switch, code)) for code in codes]
+        back = [Action(t("Back"), self.home, "Esc")]
+        choose(t, "language", t("Language"), options, codes.index(t.code), back, kiosk.show)
+
+    def _ask_to_quit(self) -> None:
+        kiosk, t = self._kiosk, self._kiosk.t
+        text = t("Your results are saved.")
+        kiosk.show(confirmation(t, t("Quit cogkiosk?"), text, t("Quit"), kiosk.app.quit, self.home))

@@ -1,0 +1,1 @@
+"""Texts, numbers and dates in the visitor's language."""

@@ -1,0 +1,54 @@
+"""One language's texts and formats. By convention a `Words` is called `t`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from babel import Locale
+from babel.dates import format_date, format_skeleton, format_time
+from babel.numbers import format_decimal, format_percent
+
+
+def msg(text: str) -> str:
+    """Mark an English text for the catalogues; whoever shows it translates it."""
+    return text
+
+
+def language_name(code: str) -> str:
+    """What a language calls itself."""
+    name = Locale.parse(code).get_display_name() or code
+    return name[0].upper() + name[1:]
+
+
+@dataclass(frozen=True)
+class Words:
+    code: str = "en"
+    # Keyed by the English text (the singular, where there are plural forms).
+    translations: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    plural_form: Callable[[int], int] = lambda count: int(count != 1)
+
+    def __call__(self, text: str, /, **values: object) -> str:
+        return self.translations.get(text, (text,))[0].format(**values)
+
+    def plural(self, one: str, many: str, count: int, /, **values: object) -> str:
+        """The form that suits `count`, which fills `{n}`."""
+        if forms := self.translations.get(one):
+            text = forms[min(self.plural_form(count), len(forms) - 1)]
+        else:
+            text = one if count == 1 else many
+        return text.format(n=self.number(count), **values)
+
+    def number(self, value: float, decimals: int = 0) -> str:
+        pattern = "#,##0." + "0" * decimals if decimals else "#,##0"
+        rounded = round(value, decimals) + 0  # adding 0 turns -0.0 into 0.0
+        return format_decimal(rounded, pattern, self.code).replace("-", "−")
+
+    def percent(self, share: float) -> str:
+        return format_percent(share, locale=self.code)
+
+    def day(self, moment: datetime) -> str:
+        return format_skeleton("MMMd", moment.date(), locale=self.code)
+
+    def moment(self, moment: datetime) -> str:
+        date = format_date(moment, "medium", self.code)
+        return f"{date}, {format_time(moment, 'short', moment.tzinfo, self.code)}"

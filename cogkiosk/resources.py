@@ -1,0 +1,10 @@
+"""Where the bundled fonts and catalogues are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel holds them inside the package, a checkout beside it.
+_ROOT = _PACKAGE if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent
+
+ASSETS = _ROOT / "assets"
+LOCALES = _ROOT / "locales"

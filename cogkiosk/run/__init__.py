@@ -1,0 +1,1 @@
+"""What a test is, and how its trials are queued, played and recorded."""

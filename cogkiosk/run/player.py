@@ -1,0 +1,181 @@
+"""Plays one trial: turns its steps into frames, and presses into answers."""
+
+import math
+from collections import deque
+from itertools import pairwise
+from typing import NamedTuple
+
+from cogkiosk.display.clock import LATE_FRAMES, frames_for
+from cogkiosk.display.events import Device
+from cogkiosk.display.items import Items
+from cogkiosk.run.steps import (
+    EMPTY,
+    Answer,
+    Ask,
+    Choice,
+    Flash,
+    Heard,
+    Listen,
+    Preload,
+    Press,
+    Row,
+    Show,
+    Trial,
+)
+
+_WARM_UP_FLIPS = 4  # the first flips after a wait do not block
+_CLEAR = Show(EMPTY, 0)
+
+Screen = Show | Flash | Ask | Listen
+
+
+class MeasuredFlash(NamedTuple):
+    frames: int
+    ms: float
+    spoiled: bool
+
+
+class Player:
+    """Is told of every flip and press, and says what the next flip should show.
+
+    A trial starts with `gap`, which has been on screen since `gap_onset` if that is given, and ends
+    with the flip that empties the field.
+    """
+
+    def __init__(
+        self, trial: Trial, refresh_hz: float, gap: Show, gap_onset: float | None = None
+    ) -> None:
+        self.period = 1 / refresh_hz
+        self.choices: tuple[Choice, ...] = ()
+        self.preloaded: list[Items] = []
+        self.row: Row = {}
+        self.flashes: list[MeasuredFlash] = []
+        self.device: Device | None = None
+        self.timed_out = False
+        self.ended_at: float | None = None
+        self._trial = trial
+        self._refresh_hz = refresh_hz
+        self._ahead: deque[Screen] = deque()
+        self._flash_flips: list[float] = []
+        self._ask: Ask | None = None
+        self._opener: Screen | None = None  # the screen whose onset opens the answer window
+        self._opened = math.inf
+        self._answer: Answer | None = None
+        self._stream_start = math.inf
+        self._presses: list[Press] = []
+        self._read_ahead(None)
+        self._begin(gap)
+        self._onset = gap_onset
+
+    @property
+    def upcoming(self) -> list[Items]:
+        return [screen.stimulus for screen in self._ahead] + self.preloaded
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the picture is still, and only a press or the deadline can change it."""
+        return self._onset is not None and type(self.screen) is Ask
+
+    @property
+    def hurried(self) -> bool:
+        """Whether a flash that takes no answer is up, so that nothing should delay the flip."""
+        return bool(self._flash_flips) and self._opened == math.inf
+
+    @property
+    def deadline(self) -> float:
+        if self._ask is None or self._ask.limit_ms is None:
+            return math.inf
+        return self._opened + self._ask.limit_ms / 1000
+
+    def flipped(self, time: float) -> None:
+        screen = self.screen
+        if self._onset is None:
+            self._onset = time
+            self._appeared(time)
+        self._flips += 1
+        if type(screen) is Show:
+            shown = (time - self._onset) / self.period + 1  # by the time of the next flip
+            if shown + 0.5 > self._frames and self._flips >= min(self._frames, _WARM_UP_FLIPS):
+                self._advance(time)
+        elif type(screen) is Flash:
+            self._flash_flips.append(time)
+            if self._flips == self._frames:
+                self._advance(time)
+        elif type(screen) is Listen:
+            due = self._stream_start + screen.until_ms / 1000 - screen.early_frames * self.period
+            if time + 1.5 * self.period > due:
+                heard = Heard((self._onset - self._stream_start) * 1000, tuple(self._presses))
+                self._presses = []
+                self._reply(heard)
+        elif self._answer:
+            self._reply(self._answer)
+
+    def press(self, choice: Choice, time: float, device: Device) -> None:
+        if self._ask is None:
+            if time >= self._stream_start:
+                self._presses.append(Press(choice.value, (time - self._stream_start) * 1000))
+                self.device = device
+        elif self._answer is None and self._opened <= time <= self.deadline:
+            self._answer = Answer(choice.value, round((time - self._opened) * 1000, 2))
+            self.device = device
+            if self.waiting:
+                self._reply(self._answer)
+
+    def time_up(self) -> None:
+        self.timed_out = True
+        self._reply(Answer(None, None))
+
+    def _appeared(self, time: float) -> None:
+        if self._flash_flips:
+            self.flashes.append(self._measure([*self._flash_flips, time]))
+            self._flash_flips = []
+        if self.screen is self._opener:
+            self._opened = min(self._opened, time)
+        if type(self.screen) is Listen:
+            self._stream_start = min(self._stream_start, time)
+
+    def _measure(self, flips: list[float]) -> MeasuredFlash:
+        frames, seconds = len(flips) - 1, flips[-1] - flips[0]
+        # Every interval is checked, since a queued frame can hide a stall from the total.
+        late = any(after - before > LATE_FRAMES * self.period for before, after in pairwise(flips))
+        wrong_length = abs(seconds / self.period - frames) > 0.5
+        return MeasuredFlash(frames, round(seconds * 1000, 2), late or wrong_length)
+
+    def _begin(self, screen: Screen) -> None:
+        self.screen = screen
+        self._onset = None
+        self._flips = 0
+        if isinstance(screen, Show | Flash):
+            self._frames = frames_for(screen.ms, self._refresh_hz)
+
+    def _advance(self, time: float) -> None:
+        if self._ahead:
+            self._begin(self._ahead.popleft())
+        else:
+            self.ended_at = time
+
+    def _reply(self, reply: Answer | Heard) -> None:
+        self._ask = self._opener = self._answer = None
+        self._opened = math.inf
+        self._read_ahead(reply)
+        self._begin(self._ahead.popleft())
+
+    def _read_ahead(self, reply: Answer | Heard | None) -> None:
+        """Run the trial up to the next step that needs a person, or to its end."""
+        try:
+            step = self._trial.send(reply)
+            while not isinstance(step, Ask | Listen):
+                if isinstance(step, Preload):
+                    self.preloaded += step.stimuli
+                else:
+                    self._ahead.append(step)
+                step = self._trial.send(None)
+        except StopIteration as end:
+            self.row = end.value
+            self._ahead.append(_CLEAR)
+            return
+        self.choices = step.choices
+        if isinstance(step, Ask):
+            self._ask, self._opener = step, (*step.first, step)[0]
+            self._ahead += step.first
+        self._ahead.append(step)

@@ -1,0 +1,108 @@
+"""The order of a run's trials: practice, repeats and breaks.
+
+Its state follows from the run's seed and the attempts so far, so replaying the stored attempts
+rebuilds it after a crash.
+"""
+
+from collections.abc import Iterable
+from random import Random
+
+from cogkiosk.i18n.words import Words
+from cogkiosk.run.player import Player
+from cogkiosk.run.records import Attempt, Outcome, Phase, Run
+from cogkiosk.run.steps import Row, Trial, TrialContext
+from cogkiosk.run.task import Task
+
+TIMEOUTS_BEFORE_PAUSE = 3
+REPEAT_SHARE_BEFORE_OFFER = 0.25
+
+
+class TrialQueue:
+    def __init__(self, task: Task, run: Run, earlier: Iterable[Attempt] = ()) -> None:
+        self.task = task
+        self.attempts: list[Attempt] = []
+        self.counts_spoiled = False
+        self._seed, self._settings = run.seed, run.settings
+        self._form = task.form(run.form)
+        self._start("practice" if run.with_practice else "test")
+        for attempt in earlier:
+            self.record(attempt)
+
+    def _start(self, phase: Phase) -> None:
+        self.phase = phase
+        self.rows: list[Row] = []
+        self._attempted = self._dropped = self._timeouts = 0
+        self._block = 1
+        self._just_counted = False
+        plan = self.task.practice if phase == "practice" else self._form.plan
+        self._waiting = list(plan(self._random("plan")))
+        self.total = len(self._waiting)
+
+    @property
+    def finished(self) -> bool:
+        return not self._waiting
+
+    @property
+    def needs_offer(self) -> bool:
+        """Whether so many flashes were spoiled that the run might never end."""
+        return not self.counts_spoiled and self._dropped >= REPEAT_SHARE_BEFORE_OFFER * self.total
+
+    @property
+    def break_due(self) -> bool:
+        at_block_end = len(self.rows) % self._form.break_every == 0
+        return self._just_counted and self.phase == "test" and at_block_end
+
+    @property
+    def practice_just_ended(self) -> bool:
+        return self.phase == "test" and bool(self.attempts) and self._attempted == 0
+
+    @property
+    def unattended(self) -> bool:
+        return self._timeouts > 0 and self._timeouts % TIMEOUTS_BEFORE_PAUSE == 0
+
+    def next_trial(self, t: Words) -> Trial:
+        context = TrialContext(self._random("display"), t, self.rows, self._settings)
+        return self.task.trial(self._waiting[0], context)
+
+    def played(self, player: Player) -> Attempt:
+        """The attempt that `player` has just completed."""
+        spoiled = any(flash.spoiled for flash in player.flashes)
+        outcome: Outcome = "counted"
+        if player.timed_out:
+            outcome = "timeout"
+        elif spoiled and self.phase == "test" and not self.counts_spoiled:
+            outcome = "dropped_frame"
+        attempt = self._attempt(outcome, player.row)._replace(input=player.device, spoiled=spoiled)
+        if player.flashes:
+            frames, ms, _ = player.flashes[0]
+            return attempt._replace(flash_frames=frames, flash_ms=ms)
+        return attempt
+
+    def abandoned(self, outcome: Outcome) -> Attempt:
+        """The attempt that a pause or a crash has cut short."""
+        return self._attempt(outcome, self._waiting[0]._asdict())
+
+    def record(self, attempt: Attempt) -> None:
+        condition = self._waiting.pop(0)
+        self.attempts.append(attempt)
+        self._attempted += 1
+        self._just_counted = attempt.outcome == "counted"
+        self._timeouts = self._timeouts + 1 if attempt.outcome == "timeout" else 0
+        self._dropped += attempt.outcome == "dropped_frame"
+        if not self._just_counted:
+            # Not straight away, where there is a choice: the person could expect it.
+            place = self._random("repeat").randint(min(1, len(self._waiting)), len(self._waiting))
+            self._waiting.insert(place, condition)
+            return
+        self.rows.append(attempt.full_row)
+        if self.break_due:
+            self._block += 1
+        if self.finished and self.phase == "practice":
+            self._start("test")
+
+    def _attempt(self, outcome: Outcome, row: Row) -> Attempt:
+        number, trial = len(self.attempts) + 1, len(self.rows) + 1
+        return Attempt(number, self.phase, self._block, trial, outcome, row)
+
+    def _random(self, purpose: str) -> Random:
+        return Random(f"{self._seed}/{self.phase}/{self._attempted}/{purpose}")

@@ -1,0 +1,107 @@
+"""The words that a trial is written in.
+
+A trial is a generator: it yields steps and returns its row. Stimuli are in field units, where the
+field is a square of side 1 about the origin. Steps that take no input are read ahead and drawn
+before the trial starts, so a trial makes all of its stimuli before its first `yield`.
+"""
+
+from collections.abc import Generator, Mapping, Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+from cogkiosk.display.items import Colour, Items, Line
+from cogkiosk.i18n.words import Words
+
+Value = int | float | str | None
+Row = Mapping[str, Any]  # of Values; which one depends on the column
+
+EMPTY: Items = ()
+
+
+class Choice(NamedTuple):
+    value: Value
+    key: str
+    label: str
+
+
+class Show(NamedTuple):
+    """Show something for about `ms`. A dropped frame does no harm."""
+
+    stimulus: Items
+    ms: float
+
+
+class Flash(NamedTuple):
+    """Show something for an exact count of frames. A dropped frame spoils the trial."""
+
+    stimulus: Items
+    ms: float
+
+
+class Ask(NamedTuple):
+    """Wait for one choice, and send back an `Answer`.
+
+    The screens in `first` play in full before `stimulus`. The answer window, the response time
+    and the limit all start with the first of them.
+    """
+
+    stimulus: Items
+    choices: tuple[Choice, ...]
+    limit_ms: float | None = None
+    first: tuple[Show | Flash, ...] = ()
+
+
+class Listen(NamedTuple):
+    """Show something until a fixed time, and send back what was `Heard`.
+
+    Times count from the onset of the trial's first `Listen`, so a late frame never moves later
+    onsets. The next step appears `early_frames` before the frame nearest to `until_ms`.
+    """
+
+    stimulus: Items
+    choices: tuple[Choice, ...]
+    until_ms: float
+    early_frames: int = 0
+
+
+class Preload(NamedTuple):
+    """Draw now what later `Listen` steps will show, since those cannot be read ahead."""
+
+    stimuli: tuple[Items, ...]
+
+
+class Answer(NamedTuple):
+    """Both are None when the time ran out."""
+
+    choice: Value
+    rt_ms: float | None
+
+
+class Press(NamedTuple):
+    choice: Value
+    time_ms: float
+
+
+class Heard(NamedTuple):
+    """When a `Listen` appeared, and every press since the previous one reported."""
+
+    onset_ms: float
+    presses: tuple[Press, ...]
+
+
+Step = Show | Flash | Ask | Listen | Preload
+Trial = Generator[Step, Any, Row]
+
+
+class TrialContext(NamedTuple):
+    """All that a trial is handed: nothing that can sleep, flip or tell the time."""
+
+    random: Random
+    t: Words
+    earlier: Sequence[Row]  # the counted rows of this phase, for adaptive forms
+    settings: Row
+
+
+def cross(colour: Colour = "#000000") -> Items:
+    arm, width = 0.018, 0.004
+    return Line(-arm, 0, arm, 0, width, colour), Line(0, -arm, 0, arm, width, colour)

@@ -1,0 +1,71 @@
+"""What a test consists of. Each folder in `tasks/` fills in one `Task`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, Generic, Protocol, TypeVar
+
+from cogkiosk.display.items import Colour, Items
+from cogkiosk.errors import UserError
+from cogkiosk.i18n.words import Words
+from cogkiosk.run.observer import ObserverKind
+from cogkiosk.run.report import Explanation, Feedback, Headline, Instructions, Report
+from cogkiosk.run.scores import Column, Result
+from cogkiosk.run.steps import Row, Trial, TrialContext
+
+ResultT = TypeVar("ResultT", bound=Result)
+
+
+class Condition(Protocol):
+    """A named tuple that says which kind of trial to run, but not which display."""
+
+    def _asdict(self) -> dict[str, Any]: ...
+
+
+@dataclass(frozen=True)
+class Form:
+    name: str
+    label: str
+    minutes: int
+    plan: Callable[[Random], Sequence[Condition]]
+    break_every: int
+
+
+@dataclass(frozen=True)
+class Analysis(Generic[ResultT]):
+    columns: tuple[Column, ...]
+    score: Callable[[Sequence[Row]], ResultT]
+    report: Callable[[ResultT, Words], Report]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Task:
+    name: str
+    version: int  # raise it when a change makes new runs unlike old ones
+    place: int  # on the home screen
+    title: str
+    question: str
+    icon: Items
+    instructions: Callable[[Words], Instructions]
+    explanation: Callable[[Words], Explanation]
+
+    field: Colour
+    forms: tuple[Form, ...]
+    practice: Callable[[Random], Sequence[Condition]]
+    trial: Callable[[Any, TrialContext], Trial]
+    feedback: Callable[[Row, Words], Feedback]
+    columns: tuple[str, ...]  # of a trial's row, in the order of the export
+    gap_ms: float = 300  # of empty field between trials, while the last one is saved
+    uses_words: bool = False  # then runs in different languages are not comparable
+
+    headline: Headline
+    analysis: Callable[[], Analysis[Any]]  # a call, so that numpy loads after the first frame
+    observer: ObserverKind
+
+    def form(self, name: str | None) -> Form:
+        """The form called `name`, or the default one."""
+        for form in self.forms:
+            if name in (None, form.name):
+                return form
+        names = ", ".join(form.name for form in self.forms)
+        raise UserError(f"{self.name} has no form '{name}': choose from {names}")

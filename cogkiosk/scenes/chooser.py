@@ -1,0 +1,40 @@
+"""A page for picking one of a list: a language, a profile, a form."""
+
+from collections.abc import Callable, Sequence
+
+from cogkiosk.i18n.words import Words
+from cogkiosk.ui.buttons import list_entry
+from cogkiosk.ui.canvas import Action
+from cogkiosk.ui.layout import SPRING, Column, Grid
+from cogkiosk.ui.page import Page
+
+OPTIONS_PER_PAGE = 6
+
+Option = tuple[str, Callable[[], None]]
+
+
+def choose(
+    t: Words,
+    name: str,
+    headline: str,
+    options: Sequence[Option],
+    current: int,
+    actions: Sequence[Action],
+    show: Callable[[Page], None],
+) -> None:
+    """Show the page of `options` that holds the `current` one. Their keys are 1 to 6, and 0."""
+
+    def show_from(first: int) -> None:
+        entries = [
+            list_entry(Action(label, do, str(place + 1)), selected=first + place == current)
+            for place, (label, do) in enumerate(options[first : first + OPTIONS_PER_PAGE])
+        ]
+        footer = list(actions)
+        if len(options) > OPTIONS_PER_PAGE:
+            following = first + OPTIONS_PER_PAGE if first + OPTIONS_PER_PAGE < len(options) else 0
+            footer.append(Action(t("More"), lambda: show_from(following), "0"))
+        body = Column([Grid(entries, 2, 1), SPRING], 0)
+        focus = str(current - first + 1) if 0 <= current - first < len(entries) else "1"
+        show(Page(name, headline, body, footer, focus=focus))
+
+    show_from(current - current % OPTIONS_PER_PAGE)

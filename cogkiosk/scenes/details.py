@@ -1,0 +1,87 @@
+"""What lies behind a result, on a few tabs."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from cogkiosk.i18n.words import Words
+from cogkiosk.run.records import Attempt, Run
+from cogkiosk.run.report import Report
+from cogkiosk.run.task import Task
+from cogkiosk.scenes.result import NOT_MEDICAL, run_title
+from cogkiosk.ui import theme
+from cogkiosk.ui.buttons import button
+from cogkiosk.ui.canvas import Action
+from cogkiosk.ui.charts import chart_card
+from cogkiosk.ui.layout import Column, Flow, Grow, Node, Split
+from cogkiosk.ui.page import Page
+from cogkiosk.ui.shapes import Card
+from cogkiosk.ui.text import Label, TableView, paragraphs
+
+
+def details_page(
+    t: Words,
+    task: Task,
+    run: Run,
+    attempts: Sequence[Attempt],
+    report: Report,
+    tab: int,
+    choose: Callable[[int], None],
+    back: Callable[[], None],
+) -> Page:
+    about = task.explanation(t)
+    numbers = Card(Column([TableView(report.table), paragraphs(report.facts, theme.BODY, 8)], 18))
+    no_verdict = t("It cannot diagnose anything, and it does not rank you against other people.")
+    tabs = {
+        t("Numbers"): [numbers, *map(chart_card, report.more_charts)],
+        t("Method"): [_section(t("How the score is calculated"), about.method)],
+        t("Tips"): [
+            _section(t("What to look for"), about.look_for),
+            _section(t("Things to try"), about.things_to_try),
+        ],
+        t("Limits"): [_section(t("Limits"), [*about.limits, f"{t(NOT_MEDICAL)} {no_verdict}"])],
+        t("Timing"): [_section(t("How this run was timed"), _timing(t, run, attempts))],
+        t("Sources"): [_section(t("Published sources"), about.references)],
+    }
+    buttons = [
+        button(
+            Action(label, partial(choose, place), str(place + 1)),
+            "selected" if place == tab else "plain",
+        )
+        for place, label in enumerate(tabs)
+    ]
+    cards = Split([Grow(card) for card in list(tabs.values())[tab]])
+    return Page(
+        f"details-{tab + 1}",
+        t("Details"),
+        Column([Flow(buttons, 16), Grow(cards)], 22),
+        [Action(t("Back"), back, "Esc")],
+        eyebrow=run_title(t, task, run),
+        focus=str(tab + 1),
+    )
+
+
+def _section(title: str, texts: Sequence[str]) -> Node:
+    return Card(Column([Label(title, theme.TITLE), paragraphs(texts, gap=14)], 14))
+
+
+def _timing(t: Words, run: Run, attempts: Sequence[Attempt]) -> list[str]:
+    texts = [t("The screen showed {rate} pictures a second.", rate=t.number(run.refresh_hz, 1))]
+    scored = [attempt for attempt in attempts if attempt.scored]
+    if flashes := [attempt.flash_ms for attempt in scored if attempt.flash_ms is not None]:
+        texts.append(
+            t(
+                "A flash lasted {mean} ms on average (shortest {shortest}, longest {longest}).",
+                mean=t.number(sum(flashes) / len(flashes), 1),
+                shortest=t.number(min(flashes), 1),
+                longest=t.number(max(flashes), 1),
+            )
+        )
+    outcomes = [attempt.outcome for attempt in attempts if attempt.phase == "test"]
+    late, unanswered = outcomes.count("dropped_frame"), outcomes.count("timeout")
+    texts += [
+        t("Rounds repeated because the screen was late: {count}", count=late),
+        t("Rounds repeated because there was no answer in time: {count}", count=unanswered),
+    ]
+    if spoiled := sum(attempt.spoiled for attempt in scored):
+        texts.append(t("Rounds counted although the screen was late: {count}", count=spoiled))
+    return texts

@@ -1,0 +1,136 @@
+"""One person's runs of one test: a trend, and a list to open them from."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from cogkiosk.i18n.words import Words
+from cogkiosk.run.records import Run, comparable
+from cogkiosk.run.report import Axis, Chart, Curve, Mark, Point, Points, estimate_text, round_axis
+from cogkiosk.run.scores import Estimate
+from cogkiosk.run.task import Task
+from cogkiosk.scenes.result import conditions
+from cogkiosk.ui import theme
+from cogkiosk.ui.buttons import button
+from cogkiosk.ui.canvas import Action
+from cogkiosk.ui.charts import chart_card
+from cogkiosk.ui.layout import Column, Grow, Node, Row, Split
+from cogkiosk.ui.page import Page
+from cogkiosk.ui.text import Label, OneLine
+
+RUNS_PER_PAGE = 5
+RUNS_PER_CHART = 30
+
+
+@dataclass(frozen=True)
+class HistoryView:
+    """What History is showing. With no `like`, runs are compared with the latest finished one."""
+
+    test: str | None = None
+    like: Run | None = None
+    everything: bool = False
+    page: int = 0
+
+
+def history_page(
+    t: Words,
+    who: str,
+    tasks: Sequence[Task],
+    runs: Sequence[Run],
+    view: HistoryView,
+    change: Callable[[HistoryView], None],
+    open_run: Callable[[Run, HistoryView], None],
+    back: Callable[[], None],
+) -> Page:
+    """`runs` are all of this person's, newest first."""
+    by_name = {task.name: task for task in tasks}
+    taken = list(dict.fromkeys(run.test for run in runs if run.test in by_name))
+    actions = [Action(t("Back"), back, "Esc")]
+    eyebrow = t("History: {name}", name=who)
+    if not taken:
+        lead = t("Take a test, and its result will be kept here.")
+        return Page("history-empty", t("No results yet"), Node(), actions, None, eyebrow, lead)
+
+    task = by_name[view.test if view.test in taken else taken[0]]
+    view = replace(view, test=task.name)
+    of_test = [run for run in runs if run.test == task.name]
+    like = view.like or next((run for run in of_test if run.finished), None)
+    alike = [r for r in of_test if like and comparable(like, r, uses_words=task.uses_words)]
+    shown = of_test if view.everything or not alike else alike
+    pages = -(-len(shown) // RUNS_PER_PAGE)
+    page = min(view.page, pages - 1)
+
+    def offer(label: str, key: str, target: HistoryView) -> None:
+        actions.append(Action(label, partial(change, target), key))
+
+    if 0 < len(alike) < len(of_test):
+        label = t("Only comparable runs") if view.everything else t("Show all runs")
+        offer(label, "6", replace(view, everything=not view.everything, page=0))
+    if page > 0:
+        offer(t("Newer"), "7", replace(view, page=page - 1))
+    if page < pages - 1:
+        offer(t("Older"), "8", replace(view, page=page + 1))
+    if len(taken) > 1:
+        following = taken[(taken.index(task.name) + 1) % len(taken)]
+        offer(t(by_name[following].title), "9", HistoryView(following))
+
+    first = page * RUNS_PER_PAGE
+    entries = [
+        _entry(t, task, run, str(key), partial(open_run, run, view))
+        for key, run in enumerate(shown[first : first + RUNS_PER_PAGE], 1)
+    ]
+    charted = shown[first // RUNS_PER_CHART * RUNS_PER_CHART :][:RUNS_PER_CHART]
+    chart = chart_card(_trend(t, task, charted[::-1], alike))
+    if len(shown) == len(alike):
+        lead = t(
+            "Runs taken the same way: {shown} of {all}. "
+            "Where intervals overlap, a difference may be luck.",
+            shown=t.number(len(shown)),
+            all=t.number(len(of_test)),
+        )
+    else:
+        lead = t("All runs. Those taken in different ways cannot be compared fairly.")
+    body = Split([Grow(chart), Grow(Column(entries, 14), 0.9)])
+    return Page("history", t(task.title), body, actions, None, eyebrow, lead)
+
+
+def _headline_score(task: Task, run: Run) -> Estimate:
+    return run.scores.get(task.headline.score, Estimate(None))
+
+
+def _entry(t: Words, task: Task, run: Run, key: str, do: Callable[[], None]) -> Node:
+    notes = conditions(t, run)
+    if not run.precise:
+        notes.insert(0, t("less precise"))
+    if len(task.forms) > 1:
+        notes.insert(0, t(task.form(run.form).label))
+    if run.tag:
+        notes.append(run.tag)
+    score = estimate_text(t, _headline_score(task, run), task.headline.decimals)
+    style = theme.STRONG._replace(size=22)
+    value = Label(score if run.finished else t("Not finished"), style._replace(colour=theme.ACCENT))
+    when = t.moment(run.started)
+    lines = [Row([Grow(Label(when, style)), value], 12), OneLine(" · ".join(notes), theme.SMALL)]
+    return button(Action(when, do, key), content=Column(lines, 2))
+
+
+def _trend(t: Words, task: Task, runs: Sequence[Run], alike: Sequence[Run]) -> Chart:
+    alike_ids = {run.id for run in alike}
+    same: list[Point] = []
+    other: list[Point] = []
+    ticks: list[tuple[float, str]] = []
+    for run in runs:
+        value, low, high, _, _ = _headline_score(task, run)
+        if value is not None:
+            (same if run.id in alike_ids else other).append(Point(len(ticks), value, low, high))
+            ticks.append((len(ticks), t.day(run.started)))
+    marks: list[Mark] = [Curve([point[:2] for point in same], dashed=False), Points(same)]
+    if other:
+        marks.append(Points(other, t("taken another way"), hollow=True))
+    values = [value for point in same + other for value in point[1:] if value is not None]
+    return Chart(
+        t("{score}, with 95% intervals", score=t(task.headline.label)),
+        Axis("", -0.6, max(len(ticks), 1) - 0.4, ticks),
+        round_axis(t, "", [*task.headline.scale, *values]),
+        marks,
+    )

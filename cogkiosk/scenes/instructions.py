@@ -1,0 +1,66 @@
+"""A test's illustrated instructions."""
+
+from collections.abc import Callable
+
+from cogkiosk.display.items import Colour, Disc, Rect
+from cogkiosk.i18n.words import Words
+from cogkiosk.run.report import Panel
+from cogkiosk.run.task import Task
+from cogkiosk.ui import theme
+from cogkiosk.ui.buttons import KeyCap
+from cogkiosk.ui.canvas import Action, Canvas
+from cogkiosk.ui.layout import Arranged, Column, Drawing, Flow, Grow, Middle, Node, Row
+from cogkiosk.ui.page import Page
+from cogkiosk.ui.shapes import Card, illustration
+from cogkiosk.ui.text import Label
+
+
+def instructions_page(
+    t: Words, task: Task, start: Callable[[bool], None], back: Callable[[], None], *, first: bool
+) -> Page:
+    """`start` is told whether to practise, which a person's `first` run always does."""
+    headline, panels, choices, advice = task.instructions(t)
+    actions = [Action(t("Back"), back, "Esc")]
+    if first:
+        primary = Action(t("Start practice"), lambda: start(True))
+        advice += " " + t("You get to practise first.")
+    else:
+        primary = Action(t("Start the test"), lambda: start(False))
+        actions.append(Action(t("Practise first"), lambda: start(True), "1"))
+    keys = [
+        Row([KeyCap(choice.key, theme.INK), Middle(Label(choice.label, theme.STRONG))], 12)
+        for choice in choices
+    ]
+    hints = Flow([*keys, Grow(Middle(Label(advice, theme.LEAD)))], 36)
+    body = Column([Grow(_Panels(panels, task.field)), hints])
+    return Page("instructions", headline, body, actions, primary, t(task.title))
+
+
+class _Panels(Arranged):
+    def __init__(self, panels: tuple[Panel, ...], field: Colour) -> None:
+        self._pictures = [illustration(panel.picture, field, 200) for panel in panels]
+        self._captions = [_caption(number, panel) for number, panel in enumerate(panels, 1)]
+
+    def arrange(self, canvas: Canvas, width: float) -> Node:
+        pairs = zip(self._pictures, self._captions, strict=True)
+        if canvas.portrait:
+            rows = [Row([Grow(picture), Grow(Middle(caption))]) for picture, caption in pairs]
+            return Column([Grow(Card(row, 26, 26)) for row in rows])
+        # All captions get the tallest one's room, so that the pictures are of one size.
+        inner = (width + theme.GAP) / len(self._captions) - theme.GAP - 52
+        tallest = max(caption.height(canvas, inner) for caption in self._captions)
+        columns = [
+            Column([Grow(picture), Drawing(caption.place, least_height=tallest)], 24)
+            for picture, caption in pairs
+        ]
+        return Row([Grow(Card(column, 26, 26)) for column in columns])
+
+
+def _caption(number: int, panel: Panel) -> Node:
+    def draw_badge(canvas: Canvas, rect: Rect) -> None:
+        x, y = rect.x + 20, rect.y + 19
+        canvas.draw(Disc(x, y, 40, theme.ACCENT))
+        canvas.write(str(number), x, y, theme.EYEBROW._replace(colour=theme.CARD), "centre")
+
+    title = Row([Drawing(draw_badge, 40, 40), Grow(Label(panel.title, theme.TITLE))], 14)
+    return Column([title, Label(panel.text)], 12)

@@ -1,0 +1,115 @@
+"""Pages that say one thing and offer a way on: in a run, and before something is deleted."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from cogkiosk.display.clock import Timing, frames_for
+from cogkiosk.i18n.words import Words
+from cogkiosk.scenes.timing_check import PROBLEMS
+from cogkiosk.ui import theme
+from cogkiosk.ui.canvas import Action
+from cogkiosk.ui.layout import SPRING, Column, Node
+from cogkiosk.ui.page import Page
+from cogkiosk.ui.shapes import Card, progress_bar
+from cogkiosk.ui.text import Label, paragraphs
+
+Do = Callable[[], None]
+
+
+def _body(texts: Sequence[str], *extras: Node) -> Node:
+    style = theme.READING._replace(size=28)
+    return Column([Card(Column([paragraphs(texts, style), *extras]), 40, 40), SPRING], 0)
+
+
+def confirmation(t: Words, headline: str, text: str, label: str, do: Do, back: Do) -> Page:
+    """The harmless answer has the focus."""
+    cancel = Action(t("Cancel"), back, "Esc")
+    return Page("confirm", headline, _body([text]), [Action(label, do, "1")], cancel)
+
+
+@dataclass(frozen=True)
+class RunNotices:
+    t: Words
+    title: str
+
+    def timing_problem(self, timing: Timing, run_anyway: Do, again: Do, back: Do) -> Page:
+        t = self.t
+        frames = frames_for(100, timing.refresh_hz)
+        texts = [
+            t(PROBLEMS[timing.problem or "uneven"]),
+            self._usual_causes(),
+            t(
+                "At the measured {rate} Hz, a flash of 100 ms would last {ms} ms.",
+                rate=t.number(timing.refresh_hz, 1),
+                ms=t.number(frames * 1000 / timing.refresh_hz),
+            ),
+            self._less_precise(),
+        ]
+        actions = [Action(t("Back"), back, "Esc"), Action(t("Check again"), again, "1")]
+        headline = t("This screen cannot time the test exactly")
+        primary = Action(t("Run anyway"), run_anyway)
+        return Page("timing-problem", headline, _body(texts), actions, primary, self.title)
+
+    def too_many_repeats(self, run_anyway: Do, stop: Do) -> Page:
+        t = self.t
+        texts = [
+            t("Many rounds had to be repeated because a flash did not last the right time."),
+            self._usual_causes(),
+            self._less_precise(),
+        ]
+        headline = t("The screen keeps missing its timing")
+        primary = Action(t("Run anyway"), run_anyway)
+        return Page("repeats", headline, _body(texts), [self._stop(stop)], primary, self.title)
+
+    def ready(self, rounds: int, start: Do, stop: Do) -> Page:
+        t = self.t
+        texts = [
+            t.plural("The test has {n} round.", "The test has {n} rounds.", rounds),
+            t("From now on your answers count, and you are not told whether they are right."),
+        ]
+        headline, primary = t("Practice is over"), Action(t("Start the test"), start)
+        return Page("ready", headline, _body(texts), [self._stop(stop)], primary, self.title)
+
+    def rest(self, done: int, total: int, go_on: Do, stop: Do) -> Page:
+        t = self.t
+        body = _body([t("Rest your eyes, and go on when you are ready.")], self._bar(done, total))
+        headline, primary = t("Time for a short break"), Action(t("Continue"), go_on)
+        return Page("break", headline, body, [self._stop(stop)], primary, self.title)
+
+    def pause(self, done: int, total: int, go_on: Do, stop: Do, *, unattended: bool) -> Page:
+        t = self.t
+        texts = [t("Take your time. If you stop now, this run gets no result.")]
+        if unattended:
+            texts.insert(0, t("Three rounds in a row went unanswered."))
+        body, primary = _body(texts, self._bar(done, total)), Action(t("Resume"), go_on)
+        return Page("pause", t("Paused"), body, [self._stop(stop)], primary, self.title)
+
+    def resume_offer(self, done: int, total: int, go_on: Do, stop: Do, later: Do) -> Page:
+        t = self.t
+        text = t("Your last run was cut short, but your answers were saved.")
+        return Page(
+            "resume",
+            t("Go on where you left off?"),
+            _body([text], self._bar(done, total)),
+            [Action(t("Not now"), later, "Esc"), self._stop(stop)],
+            Action(t("Resume"), go_on),
+            self.title,
+        )
+
+    def _stop(self, stop: Do) -> Action:
+        # Not Esc or a digit from 1 to 9: one press too many must not end a run.
+        return Action(self.t("Stop the test"), stop, "0")
+
+    def _bar(self, done: int, total: int) -> Node:
+        t = self.t
+        text = t("Rounds done: {done} of {total}", done=t.number(done), total=t.number(total))
+        return Column([progress_bar(done / total), Label(text, theme.CAPTION)], 12)
+
+    def _usual_causes(self) -> str:
+        return self.t(
+            "The usual causes are a remote desktop, power saving, a missing graphics driver or "
+            "other busy programs."
+        )
+
+    def _less_precise(self) -> str:
+        return self.t("You can run anyway. The result is then marked as less precise.")

@@ -1,0 +1,97 @@
+"""Typing a short text, on a real keyboard or on the screen."""
+
+import unicodedata
+from collections.abc import Callable
+from functools import partial
+
+from cogkiosk.display.events import Event, KeyPress, Typed
+from cogkiosk.i18n.words import Words
+from cogkiosk.scenes.menu import Menu
+from cogkiosk.ui import theme
+from cogkiosk.ui.buttons import Pressable
+from cogkiosk.ui.canvas import Action
+from cogkiosk.ui.layout import SPRING, Column, Grow, Middle, Node, Row
+from cogkiosk.ui.page import Page
+from cogkiosk.ui.shapes import Card
+from cogkiosk.ui.text import Label
+
+MAX_LENGTH = 40
+_KEYS_PER_ROW = 11
+
+
+class TextEntry(Menu):
+    typing = True
+
+    def __init__(
+        self,
+        t: Words,
+        headline: str,
+        lead: str,
+        text: str,
+        save: Callable[[str], str | None],
+        back: Callable[[], None],
+    ) -> None:
+        """`save` returns a complaint if it will not take the text."""
+        self._t, self._headline, self._lead = t, headline, lead
+        self._save, self._back = save, back
+        self._text = text
+        self._capital = not text
+        super().__init__(self._page())
+
+    def handle(self, event: Event) -> None:
+        if isinstance(event, Typed):
+            self._add(event.text)
+        elif not (isinstance(event, KeyPress) and event.key == "Space"):  # it also comes as text
+            super().handle(event)
+
+    def _add(self, typed: str) -> None:
+        text = unicodedata.normalize("NFC", self._text + "".join(filter(str.isprintable, typed)))
+        self._text, self._capital = text[:MAX_LENGTH], False
+        too_long = self._t("There is no room for more.") if len(text) > MAX_LENGTH else None
+        self._refresh(too_long)
+
+    def _erase(self) -> None:
+        self._text = self._text[:-1]
+        self._refresh()
+
+    def _shift(self) -> None:
+        self._capital = not self._capital
+        self._refresh()
+
+    def _finish(self) -> None:
+        if complaint := self._save(" ".join(self._text.split())):
+            self._refresh(complaint)
+
+    def _refresh(self, complaint: str | None = None) -> None:
+        self.page = self._page(complaint)
+        self.lay_out(self._size)
+
+    def _page(self, complaint: str | None = None) -> Page:
+        t = self._t
+        field = Card(Label(self._text + "|", theme.TITLE), pad_y=16, edge=theme.ACCENT)
+        note = Label(complaint, theme.WARNING) if complaint else Label(self._lead)
+        body = Column([field, note, SPRING, self._keyboard()], 10)
+        actions, primary = [Action(t("Cancel"), self._back, "Esc")], Action(t("Save"), self._finish)
+        return Page("text-entry", self._headline, body, actions, primary)
+
+    def _keyboard(self) -> Node:
+        t = self._t
+        # Translators: the on-screen keyboard's letters, with a space between rows.
+        letters = t("qwertyuiop asdfghjkl' zxcvbnm,.-")
+        rows = []
+        for characters in ["1234567890", *letters.split()]:
+            cased = [c.upper()[0] if self._capital else c for c in characters]
+            keys = [Grow(_key(c, partial(self._add, c))) for c in cased]
+            margin = Grow(Node(), max(0, _KEYS_PER_ROW - len(keys)) / 2)
+            rows.append(Row([margin, *keys, margin], 6))
+        bottom = [
+            Grow(_key("⇧", self._shift)),
+            Grow(_key(t("Space"), partial(self._add, " ")), 3),
+            Grow(_key("⌫", self._erase, "Backspace")),
+        ]
+        return Column([*rows, Row([Node(), *bottom, Node()], 6)], 6)
+
+
+def _key(label: str, do: Callable[[], None], key: str | None = None) -> Node:
+    face = Card(Middle(Label(label, theme.STRONG, "centre")), 2, 15, radius=10)
+    return Pressable(face, Action(label, do, key, focusable=False))

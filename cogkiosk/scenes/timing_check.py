@@ -1,0 +1,55 @@
+"""Measures the screen by flipping, and explains a bad verdict."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+from cogkiosk.display.clock import Problem, Timing, judge
+from cogkiosk.i18n.words import Words, msg
+from cogkiosk.scenes.menu import Menu
+from cogkiosk.ui.canvas import Action
+from cogkiosk.ui.layout import Node
+from cogkiosk.ui.page import Page
+
+TIME_LIMIT_S = 5
+_WARM_UP_S = 0.25
+_FRAMES_PER_VERDICT = 100  # the fewest in which 2% can be told from none
+
+PROBLEMS: dict[Problem, str] = {
+    "imitated": msg("This screen does not tell the program when a picture appears."),
+    "slow": msg("This screen shows fewer than 50 pictures a second."),
+    "uneven": msg("This screen shows its pictures at uneven times."),
+}
+
+
+class TimingCheck(Menu):
+    timed = True
+    flipping = True
+
+    def __init__(
+        self,
+        t: Words,
+        imitated: Callable[[float], bool],
+        on_verdict: Callable[[Timing], None],
+        back: Callable[[], None],
+    ) -> None:
+        lead = t("This takes a few seconds.")
+        actions = [Action(t("Back"), back, "Esc", focusable=False)]
+        super().__init__(Page("timing-check", t("Checking the screen"), Node(), actions, lead=lead))
+        self._imitated, self._on_verdict = imitated, on_verdict
+        self._started: float | None = None
+        self._flips: list[float] = []
+
+    def flipped(self, time: float) -> None:
+        super().flipped(time)
+        if self._started is None:
+            self._started = time
+        if time - self._started < _WARM_UP_S:
+            return
+        self._flips.append(time)
+        frames = len(self._flips) - 1
+        out_of_time = time - self._started >= TIME_LIMIT_S
+        if frames and (out_of_time or frames % _FRAMES_PER_VERDICT == 0):
+            timing = judge([b - a for a, b in pairwise(self._flips)], self._imitated)
+            # A few late frames may be bad luck, so an uneven screen gets all of the time.
+            if out_of_time or timing.problem != "uneven":
+                self._on_verdict(timing)

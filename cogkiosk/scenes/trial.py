@@ -1,0 +1,103 @@
+"""Puts trials on the screen, one after another, for as long as it is given them."""
+
+import math
+from collections.abc import Callable, Iterable
+
+from cogkiosk.display.events import Event, KeyPress, Tap, WindowEvent
+from cogkiosk.display.items import Colour, Picture
+from cogkiosk.i18n.words import Words
+from cogkiosk.run.player import Player, Screen
+from cogkiosk.run.report import Feedback
+from cogkiosk.run.steps import EMPTY, Choice
+from cogkiosk.scenes.scene import Scene
+from cogkiosk.ui.stage import PAUSE_KEY, Stage
+
+_FEEDBACK_S = {True: 0.8, False: 1.6}  # by whether the answer was right
+
+
+class TrialScene(Scene):
+    name = "trial"
+    timed = True
+
+    def __init__(
+        self,
+        field: Colour,
+        t: Words,
+        prepare: Callable[[Iterable[Picture]], None],
+        on_end: Callable[[Player], None],
+        on_pause: Callable[[], None],
+    ) -> None:
+        self.player: Player | None = None  # None between trials
+        self._field, self._t = field, t
+        self._prepare, self._on_end, self._on_pause = prepare, on_end, on_pause
+        self._stages: dict[tuple[Choice, ...], Stage] = {}
+        self._choices: tuple[Choice, ...] = ()
+        self._screen: Screen | None = None
+        self._after_feedback: Callable[[], None] = lambda: None
+        self._feedback_s = 0.0
+
+    def lay_out(self, size: tuple[int, int]) -> None:
+        self._size = size
+        self._stages = {}
+        self.picture = self._stage().picture(EMPTY)
+
+    def play(self, player: Player) -> None:
+        self.player, self._choices = player, player.choices
+        self._prepare(map(self._stage().picture, player.upcoming))
+        self._follow(player)
+
+    def give_feedback(self, feedback: Feedback | None, then: Callable[[], None]) -> None:
+        self.picture = self._stage().feedback(feedback)
+        self._after_feedback = then
+        self._feedback_s = _FEEDBACK_S[bool(feedback and feedback.correct)]
+
+    def flipped(self, time: float) -> None:
+        player = self.player
+        if player is None:
+            self.deadline = min(self.deadline, time + self._feedback_s)
+            return
+        player.flipped(time)
+        if player.ended_at is None:
+            self._follow(player)
+        else:
+            self.player, self.flipping, self.deadline = None, False, math.inf
+            self._on_end(player)
+
+    def time_up(self) -> None:
+        self.deadline = math.inf
+        if self.player:
+            self.player.time_up()
+            self._follow(self.player)
+        else:
+            self._after_feedback()
+
+    def handle(self, event: Event) -> None:
+        if isinstance(event, WindowEvent) and event.what in ("focus lost", "resized"):
+            self._on_pause()
+        elif isinstance(event, KeyPress | Tap):
+            key = event.key if isinstance(event, KeyPress) else self._key_under(event)
+            choice = next((choice for choice in self._choices if choice.key == key), None)
+            if key == PAUSE_KEY:
+                self._on_pause()
+            elif choice and self.player:
+                device = event.device if isinstance(event, Tap) else "keyboard"
+                self.player.press(choice, event.time, device)
+                self._follow(self.player)
+
+    def _key_under(self, tap: Tap) -> str | None:
+        spots = self.picture.buttons
+        return next((spot.key for spot in spots if spot.rect.contains(tap.x, tap.y)), None)
+
+    def _stage(self) -> Stage:
+        if self._choices not in self._stages:
+            self._stages[self._choices] = Stage(self._size, self._field, self._choices, self._t)
+        return self._stages[self._choices]
+
+    def _follow(self, player: Player) -> None:
+        if player.screen is not self._screen:
+            self._screen, self._choices = player.screen, player.choices
+            self.picture = self._stage().picture(player.screen.stimulus)
+        self.poll_period = None if player.hurried else player.period
+        self.flipping = not player.waiting
+        if not self.flipping:
+            self.deadline = player.deadline

@@ -1,0 +1,1 @@
+"""Simulated people take the tests through the real loop and scenes."""

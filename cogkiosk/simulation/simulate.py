@@ -1,0 +1,87 @@
+"""One simulated run, from the instructions to the result, on the virtual display."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import NamedTuple
+
+from cogkiosk.app import App
+from cogkiosk.display.events import Device
+from cogkiosk.display.virtual import VirtualDisplay
+from cogkiosk.errors import UserError
+from cogkiosk.flow.kiosk import Kiosk
+from cogkiosk.flow.visit import Visit
+from cogkiosk.i18n.catalogues import Languages
+from cogkiosk.i18n.words import Words
+from cogkiosk.run.observer import Observer
+from cogkiosk.run.records import Run
+from cogkiosk.run.scores import Result
+from cogkiosk.run.task import Task
+from cogkiosk.simulation.visitor import Visitor
+from cogkiosk.storage.store import Store
+
+PARTICIPANT = "simulated"
+
+
+class Simulated(NamedTuple):
+    run: Run
+    result: Result
+    repeated: int
+    duration_s: float
+
+
+@dataclass(frozen=True)
+class Simulation:
+    task: Task
+    form: str | None = None
+    observer: Mapping[str, float] = field(default_factory=dict)
+    refresh_hz: float = 60
+    drop_rate: float = 0
+    device: Device = "keyboard"
+    participant: str = PARTICIPANT
+    t: Words = field(default_factory=Words)
+
+    def __post_init__(self) -> None:
+        self.task.form(self.form)
+        known = self.task.observer.parameters
+        for name, value in self.observer.items():
+            if name not in known:
+                names = ", ".join(known)
+                raise UserError(f"{self.task.name}'s observer has no '{name}': choose from {names}")
+            _, low, high = known[name]
+            if not (math.isfinite(value) and low <= value <= high):
+                raise UserError(f"the observer's {name} must be from {low:g} to {high:g}")
+
+    def create_observer(self, seed: int) -> Observer:
+        kind = self.task.observer
+        defaults = {name: parameter.default for name, parameter in kind.parameters.items()}
+        return kind.create({**defaults, **self.observer}, Random(f"{seed}/observer"), self.t)
+
+    def run(self, store: Store, seed: int) -> Simulated:
+        visitor = Visitor(self.create_observer(seed), self.device)
+        display = VirtualDisplay((1600, 900), self.refresh_hz, self.drop_rate, seed, visitor)
+        app = App(display)
+        ended: list[tuple[Run, Result]] = []
+
+        def leave(run: Run, result: Result) -> None:
+            ended.append((run, result))
+            app.quit()
+
+        profile = store.profiles.find_or_add(self.participant)
+        kiosk = Kiosk(
+            app,
+            store,
+            Languages(),
+            [self.task],
+            self.t,
+            profile,
+            simulated=True,
+            new_seed=lambda: seed,
+            on_result=leave,
+        )
+        Visit(kiosk).instructions(self.task, self.task.form(self.form))
+        app.run()
+        ((run, result),) = ended
+        repeated = sum(attempt.repeated for attempt in store.runs.attempts(run))
+        return Simulated(run, result, repeated, display.now())

@@ -1,0 +1,32 @@
+"""A simulated visitor: presses on through the pages, and leaves the trials to an observer."""
+
+from collections.abc import Iterator
+
+from cogkiosk.display.events import Device, Event, KeyPress, Tap
+from cogkiosk.display.items import Hotspot, Picture
+from cogkiosk.run.observer import Observer
+
+_READING_S = 1.0
+
+
+class Visitor:
+    def __init__(self, observer: Observer, device: Device = "keyboard") -> None:
+        self._observer, self._device = observer, device
+
+    def __call__(self, picture: Picture, onset: float) -> Iterator[Event]:
+        for spot in picture.buttons:
+            if spot.focused:
+                yield self._press(spot, "Enter", onset + _READING_S)
+                return
+        yield from self.react(picture, onset)
+
+    def react(self, picture: Picture, onset: float) -> Iterator[Event]:
+        """The observer's part alone."""
+        for key, after_ms in self._observer.see(picture.stimulus):
+            spot = next(spot for spot in picture.buttons if spot.key == key)
+            yield self._press(spot, key, onset + after_ms / 1000)
+
+    def _press(self, spot: Hotspot, key: str, time: float) -> Event:
+        if self._device == "keyboard":
+            return KeyPress(time, key)
+        return Tap(time, *spot.rect.centre, self._device)

@@ -1,0 +1,118 @@
+"""Runs and their attempts."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta, timezone
+
+from cogkiosk.run.records import Attempt, Run
+from cogkiosk.run.scores import Estimate
+from cogkiosk.storage.database import Database
+
+_PLAIN = (
+    "id",
+    "profile",
+    "test",
+    "form",
+    "task_version",
+    "app_version",
+    "seed",
+    "language",
+    "refresh_hz",
+    "status",
+    "input",
+    "tag",
+)
+_FLAGS = ("with_practice", "precise", "simulated", "resumed")
+
+
+class Runs:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def save(self, run: Run) -> None:
+        columns = _columns(run)
+        self._database.write(
+            f"INSERT INTO runs ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+            f" ON CONFLICT (id) DO UPDATE SET {', '.join(f'{c} = excluded.{c}' for c in columns)}",
+            *columns.values(),
+        )
+
+    def append(self, run: Run, attempt: Attempt, now: datetime) -> None:
+        """Commit one attempt. It is on the disk when this returns."""
+        values = (run.id, *(attempt._asdict() | {"row": json.dumps(attempt.row)}).values())
+        with self._database.transaction() as connection:
+            connection.execute(
+                "INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values
+            )
+            connection.execute(
+                "UPDATE runs SET last_active_utc = ? WHERE id = ?", (utc_text(now), run.id)
+            )
+
+    def delete(self, run: Run) -> None:
+        self._database.erase("DELETE FROM runs WHERE id = ?", run.id)
+
+    def all(self) -> Iterator[Run]:
+        """Every run, oldest first."""
+        return map(_run, self._database.read("SELECT * FROM runs ORDER BY started_utc, rowid"))
+
+    def of(self, profile: str) -> list[Run]:
+        """One person's runs, newest first."""
+        query = "SELECT * FROM runs WHERE profile = ? ORDER BY started_utc DESC, rowid DESC"
+        return [_run(row) for row in self._database.read(query, profile)]
+
+    def latest(self, profile: str, *, simulated: bool) -> Run | None:
+        query = (
+            "SELECT * FROM runs WHERE profile = ? AND simulated = ?"
+            " ORDER BY started_utc DESC, rowid DESC LIMIT 1"
+        )
+        return next(map(_run, self._database.read(query, profile, simulated)), None)
+
+    def has_taken(self, profile: str, test: str) -> bool:
+        """Whether the person themself has finished this test before."""
+        query = (
+            "SELECT 1 FROM runs WHERE profile = ? AND test = ?"
+            " AND status = 'finished' AND NOT simulated LIMIT 1"
+        )
+        return any(self._database.read(query, profile, test))
+
+    def attempts(self, run: Run) -> list[Attempt]:
+        query = (
+            "SELECT number, phase, block, trial, outcome, data, input, flash_frames, flash_ms,"
+            " spoiled FROM attempts WHERE run = ? ORDER BY number"
+        )
+        return [
+            Attempt(*row)._replace(row=json.loads(row["data"]), spoiled=bool(row["spoiled"]))
+            for row in self._database.read(query, run.id)
+        ]
+
+
+def utc_text(moment: datetime) -> str:
+    return moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+
+
+def _columns(run: Run) -> dict[str, object]:
+    return {
+        **{name: getattr(run, name) for name in _PLAIN + _FLAGS},
+        "settings": json.dumps(run.settings, sort_keys=True),
+        "screen_width": run.screen[0],
+        "screen_height": run.screen[1],
+        "started_utc": utc_text(run.started),
+        "utc_offset_minutes": (run.started.utcoffset() or timedelta()) // timedelta(minutes=1),
+        "last_active_utc": utc_text(run.last_active),
+        "scores": json.dumps({name: score.as_json() for name, score in run.scores.items()}),
+    }
+
+
+def _run(row: sqlite3.Row) -> Run:
+    zone = timezone(timedelta(minutes=row["utc_offset_minutes"]))
+    fields = {name: row[name] for name in _PLAIN}
+    fields.update({name: bool(row[name]) for name in _FLAGS})
+    return Run(
+        **fields,
+        settings=json.loads(row["settings"]),
+        screen=(row["screen_width"], row["screen_height"]),
+        started=datetime.fromisoformat(row["started_utc"]).astimezone(zone),
+        last_active=datetime.fromisoformat(row["last_active_utc"]).astimezone(zone),
+        scores={name: Estimate(**score) for name, score in json.loads(row["scores"]).items()},
+    )

@@ -1,0 +1,98 @@
+"""The database's format, and the way from each version to the next."""
+
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from cogkiosk.errors import UserError
+
+APPLICATION_ID = 0x436F674B  # "CogK"
+
+# Entry n leads from version n to n + 1. A released entry never changes: append a new one.
+MIGRATIONS: Sequence[str] = (
+    """
+    CREATE TABLE profiles (
+        id TEXT PRIMARY KEY,
+        participant TEXT NOT NULL UNIQUE,
+        name TEXT NOT NULL
+    );
+    CREATE TABLE runs (
+        id TEXT PRIMARY KEY,
+        profile TEXT NOT NULL REFERENCES profiles ON DELETE CASCADE,
+        test TEXT NOT NULL,
+        form TEXT NOT NULL,
+        task_version INTEGER NOT NULL,
+        app_version TEXT NOT NULL,
+        seed INTEGER NOT NULL,
+        settings TEXT NOT NULL,
+        with_practice INTEGER NOT NULL,
+        language TEXT NOT NULL,
+        screen_width INTEGER NOT NULL,
+        screen_height INTEGER NOT NULL,
+        refresh_hz REAL NOT NULL,
+        precise INTEGER NOT NULL,
+        simulated INTEGER NOT NULL,
+        started_utc TEXT NOT NULL,
+        utc_offset_minutes INTEGER NOT NULL,
+        last_active_utc TEXT NOT NULL,
+        status TEXT NOT NULL,
+        resumed INTEGER NOT NULL,
+        input TEXT,
+        tag TEXT NOT NULL,
+        scores TEXT NOT NULL
+    );
+    CREATE INDEX runs_of_profile ON runs (profile, started_utc);
+    CREATE TABLE attempts (
+        run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+        number INTEGER NOT NULL,
+        phase TEXT NOT NULL,
+        block INTEGER NOT NULL,
+        trial INTEGER NOT NULL,
+        outcome TEXT NOT NULL,
+        data TEXT NOT NULL,
+        input TEXT,
+        flash_frames INTEGER,
+        flash_ms REAL,
+        spoiled INTEGER NOT NULL,
+        PRIMARY KEY (run, number)
+    ) WITHOUT ROWID;
+    CREATE TABLE deleted_runs (id TEXT PRIMARY KEY) WITHOUT ROWID;
+    CREATE TRIGGER remember_deleted_run AFTER DELETE ON runs BEGIN
+        INSERT OR IGNORE INTO deleted_runs VALUES (old.id);
+    END;
+    CREATE TABLE preferences (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+    """,
+)
+
+
+def version_of(connection: sqlite3.Connection, path: Path) -> int:
+    """The file's format version. Refuses a file that this program must not write to."""
+    owner, version, tables = connection.execute(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if version > len(MIGRATIONS) and (owner == APPLICATION_ID or not tables):
+        raise UserError(f"{path} was written by a newer cogkiosk; update the program to open it")
+    if owner != APPLICATION_ID and (tables or version):
+        raise UserError(f"{path} is not a cogkiosk history; move it or choose another --data-dir")
+    return int(version)
+
+
+def migrate(connection: sqlite3.Connection, path: Path, version: int) -> None:
+    """Bring the file from `version` up to date, wholly or not at all, after a backup."""
+    if version == len(MIGRATIONS):
+        return
+    if version:
+        with closing(sqlite3.connect(path.with_suffix(f".v{version}.backup"))) as backup:
+            connection.backup(backup)
+    steps = "".join(MIGRATIONS[version:])
+    try:
+        connection.executescript(
+            f"BEGIN IMMEDIATE; {steps}; PRAGMA application_id = {APPLICATION_ID};"
+            f" PRAGMA user_version = {len(MIGRATIONS)}; COMMIT"
+        )
+    except sqlite3.Error:
+        connection.rollback()
+        if version_of(connection, path) != len(MIGRATIONS):  # else another process was first
+            raise

@@ -1,0 +1,23 @@
+"""The tests. Each folder here that holds a `task.py` with a `TASK` is found by itself."""
+
+import importlib
+import pkgutil
+from functools import cache
+
+from cogkiosk.errors import UserError
+from cogkiosk.run.task import Task
+
+
+@cache
+def all_tasks() -> tuple[Task, ...]:
+    folders = [found.name for found in pkgutil.iter_modules(__path__) if found.ispkg]
+    tasks = [importlib.import_module(f"{__name__}.{folder}.task").TASK for folder in folders]
+    return tuple(sorted(tasks, key=lambda task: task.place))
+
+
+def task_named(name: str) -> Task:
+    for task in all_tasks():
+        if task.name == name:
+            return task
+    names = ", ".join(task.name for task in all_tasks())
+    raise UserError(f"no test '{name}': choose from {names}")

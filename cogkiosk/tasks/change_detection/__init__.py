@@ -1,0 +1,1 @@
+"""Visual working memory capacity, by change detection with a single probe."""

@@ -1,0 +1,87 @@
+"""Which trials a run has, and how each one goes."""
+
+from random import Random
+from typing import NamedTuple
+
+from cogkiosk.display.items import square
+from cogkiosk.i18n.words import Words
+from cogkiosk.run.scatter import scatter
+from cogkiosk.run.steps import Ask, Choice, Flash, Show, Trial, TrialContext, cross
+
+FIELD = "#808080"
+COLOURS = {
+    "red": "#FF0000",
+    "green": "#00C000",
+    "blue": "#0000FF",
+    "yellow": "#FFFF00",
+    "magenta": "#FF00FF",
+    "cyan": "#00FFFF",
+    "orange": "#FF8000",
+    "black": "#000000",
+    "white": "#FFFFFF",
+}
+SET_SIZES = (2, 3, 4, 6, 8)
+TRIALS_PER_CELL = 12
+SIDE = 0.09
+SPACING = 2.4 * SIDE
+CROSS = cross()
+
+COLUMNS = (
+    "set_size",
+    "changed",
+    "response",
+    "correct",
+    "rt_ms",
+    "shown_colour",
+    "probe_colour",
+    "probe_x",
+    "probe_y",
+)
+
+
+class Condition(NamedTuple):
+    set_size: int
+    changed: int
+
+
+def plan(random: Random) -> list[Condition]:
+    cells = [Condition(size, changed) for size in SET_SIZES for changed in (0, 1)]
+    return random.sample(cells * TRIALS_PER_CELL, len(cells) * TRIALS_PER_CELL)
+
+
+def practice(random: Random) -> list[Condition]:
+    """Eight trials that grow harder."""
+    return [Condition(size, kind) for size in (2, 3, 4, 6) for kind in random.sample((0, 1), 2)]
+
+
+def choices(t: Words) -> tuple[Choice, ...]:
+    return Choice("same", "F", t("Same")), Choice("changed", "J", t("Changed"))
+
+
+def trial(condition: Condition, context: TrialContext) -> Trial:
+    size, changed = condition
+    *shown, spare = context.random.sample(list(COLOURS), size + 1)
+    places = scatter(context.random, [SPACING / 2] * size, reach=0.53, clear_centre=0.01)
+    squares = tuple(
+        square(x, y, SIDE, COLOURS[colour]) for (x, y), colour in zip(places, shown, strict=True)
+    )
+    probed = context.random.randrange(size)
+    x, y = places[probed]
+    probe_colour = spare if changed else shown[probed]
+    probe = square(x, y, SIDE, COLOURS[probe_colour])
+
+    yield Show(CROSS, ms=500)
+    yield Flash(CROSS + squares, ms=100)
+    yield Show(CROSS, ms=900)
+    answer = yield Ask((*CROSS, probe), choices(context.t), limit_ms=3000)
+
+    return {
+        **condition._asdict(),
+        "response": answer.choice,
+        "correct": int(answer.choice == ("changed" if changed else "same")),
+        "rt_ms": answer.rt_ms,
+        "shown_colour": shown[probed],
+        "probe_colour": probe_colour,
+        "probe_x": round(x, 4),
+        "probe_y": round(y, 4),
+    }

@@ -1,0 +1,97 @@
+"""The result in words, charts and a table."""
+
+from cogkiosk.i18n.words import Words
+from cogkiosk.run.report import (
+    Band,
+    Chart,
+    Curve,
+    Mark,
+    Point,
+    Points,
+    Report,
+    Table,
+    estimate_text,
+    listed_axis,
+    round_axis,
+    share_axis,
+)
+from cogkiosk.tasks.change_detection.procedure import SET_SIZES
+from cogkiosk.tasks.change_detection.scoring import AT_CEILING, LIKE_GUESSING, Capacity
+
+_FIRST, _LAST = SET_SIZES[0] - 0.5, SET_SIZES[-1] + 0.5
+
+
+def report(result: Capacity, t: Words) -> Report:
+    guess_rate = result.scores["guess_rate"].value
+    facts = []
+    if guess_rate is not None:
+        share = t.percent(guess_rate)
+        facts.append(
+            t("When you had to guess, you chose Changed {share} of the time.", share=share)
+        )
+    return Report(
+        sentence=_sentence(result, t),
+        context=t("Students in published studies typically hold 3 to 4."),
+        chart=_capacity_chart(result, t),
+        more_charts=[_accuracy_chart(result, t)],
+        table=_table(result, t),
+        facts=facts,
+    )
+
+
+def _sentence(result: Capacity, t: Words) -> str:
+    kmax = result.scores["kmax"]
+    if LIKE_GUESSING in result.warnings:
+        return t("Your answers were close to guessing")
+    if AT_CEILING in result.warnings:
+        return t("You held as many squares as this test can show")
+    count = max(1, int((kmax.value or 0) + 0.5))
+    return t.plural(
+        "You held about {n} square in mind", "You held about {n} squares in mind", count
+    )
+
+
+def _capacity_chart(result: Capacity, t: Words) -> Chart:
+    by_size = {tally.size: result.scores[f"k_{tally.size}"] for tally in result.tallies}
+    points = [Point(n, k.value, k.low, k.high) for n, k in by_size.items() if k.value is not None]
+    marks: list[Mark] = [Band(3, 4, t("typical: 3 to 4"))]
+    if (kmax := result.scores["kmax"].value) is not None:
+        sizes = (_FIRST, min(max(kmax, _FIRST), _LAST), _LAST)
+        marks.append(Curve([(n, min(n, kmax)) for n in sizes], t("fitted model")))
+    return Chart(
+        t("Squares held, by squares shown"),
+        listed_axis(t("Squares shown"), SET_SIZES, t.number),
+        round_axis(t, "", [0, 6, kmax or 0, *(point.high or 0 for point in points)], most_steps=8),
+        [*marks, Points(points)],
+    )
+
+
+def _accuracy_chart(result: Capacity, t: Words) -> Chart:
+    points = [Point(tally.size, tally.share_correct) for tally in result.tallies]
+    marks: list[Mark] = []
+    if (kmax := result.scores["kmax"].value) is not None:
+        sizes = [_FIRST + (_LAST - _FIRST) * step / 56 for step in range(57)]
+        marks.append(Curve([(n, (1 + min(1, kmax / n)) / 2) for n in sizes], t("fitted model")))
+    return Chart(
+        t("Right answers, by squares shown"),
+        listed_axis(t("Squares shown"), SET_SIZES, t.number),
+        share_axis(t, [point.y for point in points]),
+        [*marks, Points(points)],
+    )
+
+
+def _table(result: Capacity, t: Words) -> Table:
+    rows = []
+    for size, hits, changed, false_alarms, same in result.tallies:
+        k = result.scores[f"k_{size}"]
+        rows.append(
+            [
+                t.number(size),
+                f"{hits} / {changed}",
+                f"{false_alarms} / {same}",
+                f"{t.number(size, 1)} ({t(k.note)})" if k.note else estimate_text(t, k, 1),
+            ]
+        )
+    return Table(
+        [t("Squares"), t("Changes noticed"), t("False alarms"), t("K (95% interval)")], rows
+    )

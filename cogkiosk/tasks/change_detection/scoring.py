@@ -1,0 +1,132 @@
+"""Cowan's K for each set size, and one K fitted to the larger sizes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from cogkiosk.i18n.words import msg
+from cogkiosk.run.scores import ONE_ANSWER, TOO_FEW_ANSWERS, Column, Estimate, Result, withheld
+from cogkiosk.run.steps import Row
+from cogkiosk.stats.bootstrap import percentile_interval, resampler
+from cogkiosk.stats.likelihood import Array, best_nuisance, binomial_log_likelihood, profile_peak
+
+COLUMNS = (
+    Column("set_size", "integer", low=1, high=50),
+    Column("changed", "flag"),
+    Column("response", "word", words=("same", "changed"), may_be_empty=True),
+)
+
+SMALLEST_FITTED_SIZE = 4
+FEWEST_OF_EACH_KIND = 6
+BOOTSTRAP_DRAWS = 2000
+GRID_STEPS_PER_SQUARE = 200
+
+ALL_CORRECT = msg("all correct")
+NO_LARGE_SIZES = msg("There are no answers with 4 or more squares.")
+ONE_KIND = msg("Both changed and unchanged squares are needed.")
+REVERSED = msg("Most answers were the wrong way round. The two buttons may have been mixed up.")
+LIKE_GUESSING = msg("These answers cannot be told apart from guessing.")
+AT_CEILING = msg("This is the most that the test can measure. The true number may be higher.")
+NO_GUESSES = msg("No guesses were seen.")
+
+
+class Tally(NamedTuple):
+    """The answers at one set size."""
+
+    size: int
+    hits: int
+    changed: int
+    false_alarms: int
+    same: int
+
+    @property
+    def share_correct(self) -> float:
+        return (self.hits + self.same - self.false_alarms) / (self.changed + self.same)
+
+
+@dataclass(frozen=True)
+class Capacity(Result):
+    tallies: Sequence[Tally]
+
+
+def score(rows: Sequence[Row]) -> Capacity:
+    answered = [row for row in rows if row["response"] is not None]
+    tallies = _tally(answered)
+    fitted = [tally for tally in tallies if tally.size >= SMALLEST_FITTED_SIZE]
+    if reason := _reason_to_withhold(tallies, fitted):
+        kmax = guess_rate = withheld(reason)
+    else:
+        kmax, guess_rate = _fit(fitted)
+
+    warnings = []
+    if kmax.low == 0:
+        warnings.append(LIKE_GUESSING)
+    elif fitted and kmax.value == fitted[-1].size:
+        warnings.append(AT_CEILING)
+        guess_rate = withheld(NO_GUESSES)
+    by_size = {
+        f"k_{tally.size}": kmax if reason in (ONE_ANSWER, REVERSED) else _cowan_k(tally)
+        for tally in tallies
+    }
+    scores = {"kmax": kmax, "guess_rate": guess_rate, **by_size}
+    return Capacity(len(answered), scores, tallies, warnings=tuple(warnings))
+
+
+def _tally(rows: Sequence[Row]) -> list[Tally]:
+    seen = Counter((row["set_size"], row["changed"]) for row in rows)
+    said = Counter((r["set_size"], r["changed"]) for r in rows if r["response"] == "changed")
+    sizes = sorted({size for size, _ in seen})
+    return [Tally(n, said[n, 1], seen[n, 1], said[n, 0], seen[n, 0]) for n in sizes]
+
+
+def _pooled(tallies: Sequence[Tally]) -> Tally:
+    return Tally(*map(sum, zip(*tallies, strict=True)))
+
+
+def _reason_to_withhold(tallies: Sequence[Tally], fitted: Sequence[Tally]) -> str | None:
+    if not tallies:
+        return TOO_FEW_ANSWERS
+    if not fitted:
+        return NO_LARGE_SIZES
+    large, every = _pooled(fitted), _pooled(tallies)
+    if min(large.changed, large.same) < FEWEST_OF_EACH_KIND:
+        return TOO_FEW_ANSWERS
+    trials = every.changed + every.same
+    if every.hits + every.false_alarms in (0, trials):
+        return ONE_ANSWER
+    # Three standard errors below chance: a guesser almost never gets there.
+    balanced = (every.hits / every.changed + 1 - every.false_alarms / every.same) / 2
+    if balanced < 0.5 - 3 * 0.25 * (1 / every.changed + 1 / every.same) ** 0.5:
+        return REVERSED
+    return None
+
+
+def _cowan_k(tally: Tally) -> Estimate:
+    size, hits, changed, false_alarms, same = tally
+    if not (changed and same):
+        return withheld(ONE_KIND)
+    hit_rate, false_alarm_rate = hits / changed, false_alarms / same
+    random = resampler()
+    hit_rates = random.binomial(changed, hit_rate, BOOTSTRAP_DRAWS) / changed
+    false_alarm_rates = random.binomial(same, false_alarm_rate, BOOTSTRAP_DRAWS) / same
+    low, high = percentile_interval(np.maximum(size * (hit_rates - false_alarm_rates), 0))
+    k = max(size * (hits * same - false_alarms * changed) / (changed * same), 0.0)
+    return Estimate(k, low, high, note=ALL_CORRECT if tally.share_correct == 1 else None)
+
+
+def _fit(tallies: Sequence[Tally]) -> tuple[Estimate, Estimate]:
+    sizes, hits, changed, false_alarms, same = np.array(tallies, dtype=float).T
+    grid = np.arange(sizes.max() * GRID_STEPS_PER_SQUARE + 1) / GRID_STEPS_PER_SQUARE
+    held = np.minimum(1, grid[:, None] / sizes)
+
+    def log_likelihood(guess_rate: Array) -> Array:
+        guessed_changed = (1 - held) * guess_rate[:, None]
+        on_changed = binomial_log_likelihood(hits, changed, held + guessed_changed)
+        return on_changed + binomial_log_likelihood(false_alarms, same, guessed_changed)
+
+    guess_rates, profile = best_nuisance(log_likelihood, 0, 1, len(grid))
+    peak = profile_peak(grid, profile)
+    return Estimate(peak.value, peak.low, peak.high), Estimate(float(guess_rates[peak.place]))

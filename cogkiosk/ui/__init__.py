@@ -1,0 +1,1 @@
+"""Layout, widgets and charts. All of them produce display lists."""

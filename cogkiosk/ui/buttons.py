@@ -1,0 +1,69 @@
+"""Things to press. Each shows its key, and a ring when it has the focus."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from cogkiosk.display.items import Box, Colour, Rect
+from cogkiosk.ui import theme
+from cogkiosk.ui.canvas import Action, Canvas
+from cogkiosk.ui.layout import Column, Grow, Middle, Node, Row, Wrapper
+from cogkiosk.ui.shapes import Card
+from cogkiosk.ui.text import Label, OneLine
+
+BUTTON_RADIUS = 14
+_CAP_HEIGHT = 38
+
+Kind = Literal["plain", "primary", "selected"]
+
+
+@dataclass
+class KeyCap(Node):
+    key: str
+    colour: Colour = theme.SECONDARY
+    only_when_focused: str | None = None  # the name of an action
+
+    def width(self, canvas: Canvas) -> float:
+        return max(_CAP_HEIGHT, canvas.measure(self.key, theme.KEY) + 22)
+
+    def height(self, canvas: Canvas, width: float) -> float:
+        return _CAP_HEIGHT
+
+    def place(self, canvas: Canvas, rect: Rect) -> None:
+        if self.only_when_focused in (None, canvas.focus):
+            x, y = rect.centre
+            width = self.width(canvas)
+            cap = Rect(x - width / 2, y - _CAP_HEIGHT / 2, width, _CAP_HEIGHT)
+            canvas.draw(Box(cap, self.colour, 9, outline=1.6))
+            canvas.write(self.key, x, y, theme.KEY._replace(colour=self.colour), "centre")
+
+
+@dataclass
+class Pressable(Wrapper):
+    action: Action
+    radius: float = theme.RADIUS
+
+    def place(self, canvas: Canvas, rect: Rect) -> None:
+        if canvas.add_button(rect, self.action):
+            canvas.draw(Box(rect.inset(-7), theme.ACCENT, self.radius + 7, outline=3.5))
+        self.child.place(canvas, rect)
+
+
+def button(action: Action, kind: Kind = "plain", content: Node | None = None) -> Node:
+    """A label, or other `content`, with the action's key beside it."""
+    fill, edge, ink, key_ink = {
+        "plain": (theme.CARD, theme.EDGE, theme.INK, theme.SECONDARY),
+        "primary": (theme.ACCENT, theme.ACCENT, theme.CARD, theme.CARD),
+        "selected": (theme.ACCENT_PALE, theme.ACCENT, theme.INK, theme.SECONDARY),
+    }[kind]
+    # Enter presses whatever has the focus, so it is this button's key only then.
+    cap = KeyCap(action.key, key_ink) if action.key else KeyCap("Enter", key_ink, action.name)
+    label = content or Label(action.label, theme.STRONG._replace(colour=ink))
+    inside = Row([Grow(Middle(label)), cap], 22)
+    card = Card(inside, 22, 12 if content else 18, fill, edge, BUTTON_RADIUS)
+    return Pressable(card, action, BUTTON_RADIUS)
+
+
+def list_entry(action: Action, *, selected: bool) -> Node:
+    """A roomy button for one of a list, whose label a person may have typed."""
+    label = Column([Node(), OneLine(action.label, theme.STRONG), Node()], 18)
+    return button(action, "selected" if selected else "plain", label)

@@ -1,0 +1,51 @@
+"""Collects what widgets draw in layout units as a display list in pixels."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from cogkiosk.display import fonts
+from cogkiosk.display.items import Align, Hotspot, Item, Rect, Text
+from cogkiosk.ui.theme import Style
+
+
+class Action(NamedTuple):
+    label: str
+    do: Callable[[], None]
+    key: str | None = None
+    focusable: bool = True
+
+    @property
+    def name(self) -> str:
+        """What the focus remembers it by, when the screen is laid out again."""
+        return self.key or self.label
+
+
+class Canvas:
+    def __init__(self, size: tuple[int, int], shrink: float = 1, focus: str | None = None) -> None:
+        width, height = size
+        self.portrait = height > width
+        least_width, least_height = (900, 1450) if self.portrait else (1450, 900)
+        self.scale = min(width / least_width, height / least_height) * shrink
+        self.area = Rect(0, 0, width / self.scale, height / self.scale)
+        self.focus = focus
+        self.items: list[Item] = []
+        self.buttons: list[tuple[Hotspot, Action]] = []
+        self.cramped = False  # something did not fit, so a smaller scale should be tried
+
+    def draw(self, *items: Item) -> None:
+        self.items += [item.placed(0, 0, self.scale) for item in items]
+
+    def write(self, text: str, x: float, y: float, style: Style, align: Align = "left") -> None:
+        if text:
+            self.draw(Text(text, x, y, style.size, style.colour, style.weight, align))
+
+    def measure(self, text: str, style: Style) -> float:
+        size = fonts.pixel_size(style.size * self.scale)
+        return fonts.text_width(text, style.weight, size) / self.scale
+
+    def add_button(self, rect: Rect, action: Action) -> bool:
+        """Make `rect` do `action`, and say whether it has the focus."""
+        focused = action.focusable and action.name == self.focus
+        spot = Hotspot(rect.placed(0, 0, self.scale), action.label, action.key, focused)
+        self.buttons.append((spot, action))
+        return focused

@@ -1,0 +1,182 @@
+"""Boxes in rows and columns. A node says how much room it needs, then fills what it is given."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from cogkiosk.display.items import Rect
+from cogkiosk.ui.canvas import Canvas
+from cogkiosk.ui.theme import GAP
+
+SLACK = 0.01  # for rounding errors
+
+
+class Node:
+    """On its own, an empty space."""
+
+    def width(self, canvas: Canvas) -> float:
+        """The width that it would like."""
+        return 0
+
+    def height(self, canvas: Canvas, width: float) -> float:
+        """The least height that it needs at `width`."""
+        return 0
+
+    def place(self, canvas: Canvas, rect: Rect) -> None:
+        pass
+
+
+@dataclass
+class Wrapper(Node):
+    """Behaves as its child does."""
+
+    child: Node
+
+    def width(self, canvas: Canvas) -> float:
+        return self.child.width(canvas)
+
+    def height(self, canvas: Canvas, width: float) -> float:
+        return self.child.height(canvas, width)
+
+    def place(self, canvas: Canvas, rect: Rect) -> None:
+        self.child.place(canvas, rect)
+
+
+@dataclass
+class Grow(Wrapper):
+    """Takes a share of what is left over in its row or column."""
+
+    share: float = 1
+
+
+SPRING = Grow(Node())
+
+
+@dataclass
+class Middle(Wrapper):
+    """Keeps its child's own height, in the middle of a taller place."""
+
+    def place(self, canvas: Canvas, rect: Rect) -> None:
+        height = min(rect.h, self.child.height(canvas, rect.w))
+        self.child.place(canvas, Rect(rect.x, rect.y + (rect.h - height) / 2, rect.w, height))
+
+
+@dataclass
+class Drawing(Node):
+    draw: Callable[[Canvas, Rect], None]
+    least_width: float = 0
+    least_height: float = 0
+
+    def width(self, canvas: Canvas) -> float:
+        return self.least_width
+
+    def height(self, canvas: Canvas, width: float) -> float:
+        return self.least_height
+
+    def place(self, canvas: Canvas, rect: Rect) -> None:
+        self.draw(canvas, rect)
+
+
+def _shares(children: Sequence[Node]) -> list[float]:
+    shares = [child.share if isinstance(child, Grow) else 0 for child in children]
+    return [share / (sum(shares) or 1) for share in shares]
+
+
+@dataclass
+class _Group(Node):
+    children: Sequence[Node]
+    gap: float = GAP
+
+    @property
+    def gaps(self) -> float:
+        return self.gap * max(0, len(self.children) - 1)
+
+
+class Column(_Group):
+    def width(self, canvas: Canvas) -> float:
+        return max((child.width(canvas) for child in self.children), default=0)
+
+    def height(self, canvas: Canvas, width: float) -> float:
+        return sum(child.height(canvas, width) for child in self.children) + self.gaps
+
+    def place(self, canvas: Canvas, rect: Rect) -> None:
+        heights = [child.height(canvas, rect.w) for child in self.children]
+        spare = rect.h - sum(heights) - self.gaps
+        canvas.cramped |= spare < -SLACK
+        y = rect.y
+        for child, least, share in zip(self.children, heights, _shares(self.children), strict=True):
+            height = least + share * max(spare, 0)
+            child.place(canvas, Rect(rect.x, y, rect.w, height))
+            y += height + self.gap
+
+
+class Row(_Group):
+    def width(self, canvas: Canvas) -> float:
+        return sum(child.width(canvas) for child in self.children) + self.gaps
+
+    def height(self, canvas: Canvas, width: float) -> float:
+        sized = self._sized(canvas, width)
+        return max((child.height(canvas, own) for child, own in sized), default=0)
+
+    def place(self, canvas: Canvas, rect: Rect) -> None:
+        x = rect.x
+        for child, width in self._sized(canvas, rect.w):
+            child.place(canvas, Rect(x, rect.y, width, rect.h))
+            x += width + self.gap
+        canvas.cramped |= x - self.gap > rect.right + SLACK
+
+    def _sized(self, canvas: Canvas, width: float) -> list[tuple[Node, float]]:
+        own = [0 if isinstance(child, Grow) else child.width(canvas) for child in self.children]
+        spare = max(0, width - sum(own) - self.gaps)
+        parts = zip(self.children, own, _shares(self.children), strict=True)
+        return [(child, least + share * spare) for child, least, share in parts]
+
+
+class Arranged(Node):
+    """Chooses its arrangement once it knows the screen and its width."""
+
+    def arrange(self, canvas: Canvas, width: float) -> Node:
+        raise NotImplementedError
+
+    def height(self, canvas: Canvas, width: float) -> float:
+        return self.arrange(canvas, width).height(canvas, width)
+
+    def place(self, canvas: Canvas, rect: Rect) -> None:
+        self.arrange(canvas, rect.w).place(canvas, rect)
+
+
+class Split(Arranged, _Group):
+    """Side by side on a wide screen, one above the other on a tall one."""
+
+    def arrange(self, canvas: Canvas, width: float) -> Node:
+        return (Column if canvas.portrait else Row)(self.children, self.gap)
+
+
+class Flow(Arranged, _Group):
+    """A row that goes on in further rows when it runs out of width."""
+
+    def arrange(self, canvas: Canvas, width: float) -> Node:
+        lines: list[list[Node]] = [[]]
+        for child in self.children:
+            if lines[-1] and Row([*lines[-1], child], self.gap).width(canvas) > width:
+                lines.append([])
+            lines[-1].append(child)
+        return Column([Row(line, self.gap) for line in lines], self.gap * 0.6)
+
+
+@dataclass
+class Grid(Arranged):
+    """Cells of equal width; a tall screen gets fewer columns."""
+
+    children: Sequence[Node]
+    columns: int
+    portrait_columns: int
+    gap: float = GAP
+
+    def arrange(self, canvas: Canvas, width: float) -> Node:
+        count = self.portrait_columns if canvas.portrait else self.columns
+        cells = [Grow(child) for child in self.children]
+        cells += [SPRING] * (-len(cells) % count)
+        rows = [
+            Row(cells[start : start + count], self.gap) for start in range(0, len(cells), count)
+        ]
+        return Column(rows, self.gap)

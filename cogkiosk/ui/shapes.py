@@ -1,0 +1,60 @@
+"""Cards, pictures and other small parts that hold no text of their own."""
+
+from dataclasses import dataclass
+
+from cogkiosk.display.items import Box, Colour, Disc, Items, Line, Rect, placed
+from cogkiosk.ui import theme
+from cogkiosk.ui.canvas import Canvas
+from cogkiosk.ui.layout import Drawing, Node, Wrapper
+
+
+@dataclass
+class Card(Wrapper):
+    pad_x: float = 30
+    pad_y: float = 26
+    fill: Colour = theme.CARD
+    edge: Colour = theme.EDGE
+    radius: float = theme.RADIUS
+
+    def width(self, canvas: Canvas) -> float:
+        return self.child.width(canvas) + 2 * self.pad_x
+
+    def height(self, canvas: Canvas, width: float) -> float:
+        return self.child.height(canvas, width - 2 * self.pad_x) + 2 * self.pad_y
+
+    def place(self, canvas: Canvas, rect: Rect) -> None:
+        canvas.draw(Box(rect, self.fill, self.radius))
+        if self.edge != self.fill:
+            canvas.draw(Box(rect, self.edge, self.radius, outline=1.3))
+        x, y = self.pad_x, self.pad_y
+        self.child.place(canvas, Rect(rect.x + x, rect.y + y, rect.w - 2 * x, rect.h - 2 * y))
+
+
+def _draw_rule(canvas: Canvas, rect: Rect) -> None:
+    canvas.draw(Line(rect.x, rect.y, rect.right, rect.y, 1.3, theme.EDGE))
+
+
+RULE = Drawing(_draw_rule, least_height=1)
+
+
+def illustration(items: Items, background: Colour, least_side: float) -> Node:
+    """Items in field units, as large as fits."""
+
+    def draw(canvas: Canvas, rect: Rect) -> None:
+        canvas.draw(Box(rect, background, 12), *placed(items, *rect.centre, min(rect.w, rect.h)))
+
+    return Drawing(draw, least_side, least_side)
+
+
+def dot(colour: Colour) -> Node:
+    return Drawing(lambda canvas, rect: canvas.draw(Disc(*rect.centre, 14, colour)), 14, 14)
+
+
+def progress_bar(share: float) -> Node:
+    def draw(canvas: Canvas, rect: Rect) -> None:
+        canvas.draw(Box(rect, theme.EDGE, rect.h / 2))
+        if share:
+            done = rect._replace(w=max(rect.h, rect.w * share))
+            canvas.draw(Box(done, theme.ACCENT, rect.h / 2))
+
+    return Drawing(draw, least_height=18)

@@ -1,0 +1,92 @@
+"""Text that wraps, and tables of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cogkiosk.display.items import Align, Rect
+from cogkiosk.run.report import Table
+from cogkiosk.ui import theme
+from cogkiosk.ui.canvas import Canvas
+from cogkiosk.ui.layout import SLACK, Arranged, Column, Grow, Middle, Node, Row
+from cogkiosk.ui.shapes import RULE
+from cogkiosk.ui.theme import Style
+
+
+@dataclass
+class Label(Node):
+    text: str
+    style: Style = theme.BODY
+    align: Align = "left"
+
+    @property
+    def _leading(self) -> float:
+        size = self.style.size
+        return size * (1.34 if size < 40 else 1.2)
+
+    def width(self, canvas: Canvas) -> float:
+        return canvas.measure(self.text, self.style)
+
+    def height(self, canvas: Canvas, width: float) -> float:
+        return len(self.lines(canvas, width)) * self._leading
+
+    def place(self, canvas: Canvas, rect: Rect) -> None:
+        x = {"left": rect.x, "centre": rect.centre[0], "right": rect.right}[self.align]
+        for number, line in enumerate(self.lines(canvas, rect.w)):
+            canvas.write(line, x, rect.y + (number + 0.5) * self._leading, self.style, self.align)
+            canvas.cramped |= not self._fits(canvas, line, rect.w)
+
+    def lines(self, canvas: Canvas, width: float) -> list[str]:
+        if self._fits(canvas, self.text, width):
+            return [self.text]
+        first, *words = self.text.split(" ")  # no-break spaces hold
+        lines = [first]
+        for word in words:
+            if self._fits(canvas, longer := f"{lines[-1]} {word}", width):
+                lines[-1] = longer
+            else:
+                lines.append(word)
+        return lines
+
+    def _fits(self, canvas: Canvas, text: str, width: float) -> bool:
+        return canvas.measure(text, self.style) <= width + SLACK
+
+
+class OneLine(Label):
+    """For what a person typed, which may be of any width: it is cut short with an ellipsis."""
+
+    def lines(self, canvas: Canvas, width: float) -> list[str]:
+        line, kept = self.text, len(self.text)
+        while kept and not self._fits(canvas, line, width):
+            kept -= 1
+            line = self.text[:kept].rstrip() + "…"
+        return [line]
+
+
+def paragraphs(texts: Sequence[str], style: Style = theme.READING, gap: float = 18) -> Node:
+    return Column([Label(text, style) for text in texts], gap)
+
+
+@dataclass
+class TableView(Arranged):
+    table: Table
+
+    def arrange(self, canvas: Canvas, width: float) -> Node:
+        headings, rows = self.table
+        cell_style = theme.BODY._replace(colour=theme.INK)
+        # A heading may wrap between its words; a cell should not need to.
+        shares = [
+            max(
+                *(canvas.measure(word, theme.CAPTION) for word in heading.split(" ")),
+                *(canvas.measure(row[column], cell_style) for row in rows),
+                1,
+            )
+            for column, heading in enumerate(headings)
+        ]
+
+        def line(cells: Sequence[str], style: Style) -> Node:
+            labels = [Middle(Label(cell, style)) for cell in cells]
+            return Row([Grow(*sized) for sized in zip(labels, shares, strict=True)], 20)
+
+        return Column(
+            [line(headings, theme.CAPTION), RULE, *(line(r, cell_style) for r in rows)], 9
+        )

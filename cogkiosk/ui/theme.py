@@ -1,0 +1,40 @@
+"""Colours, and text styles in layout units (pixels of a 1600 x 900 screen)."""
+
+from typing import NamedTuple
+
+from cogkiosk.display.items import Colour, Weight
+
+BACKGROUND = "#F5F3EE"
+CARD = "#FFFFFF"
+EDGE = "#DAD6CC"
+INK = "#1B2430"
+SECONDARY = "#55606E"
+ACCENT = "#0B5F6B"
+ACCENT_MID = "#7DB5BE"
+ACCENT_PALE = "#DCEDEF"
+GOOD = "#1A7A3C"
+CAUTION = "#9A4B00"
+
+GAP = 28
+RADIUS = 18
+
+
+class Style(NamedTuple):
+    size: float
+    weight: Weight
+    colour: Colour
+
+
+NUMBER = Style(116, "Bold", INK)
+HEADLINE = Style(48, "Bold", INK)
+TITLE = Style(28, "Bold", INK)
+SUBTITLE = Style(24, "Bold", INK)
+STRONG = Style(24, "SemiBold", INK)
+EYEBROW = Style(22, "SemiBold", ACCENT)
+CAPTION = Style(22, "SemiBold", SECONDARY)
+LEAD = Style(25, "Regular", SECONDARY)
+READING = Style(24, "Regular", INK)
+BODY = Style(22, "Regular", SECONDARY)
+WARNING = Style(22, "SemiBold", CAUTION)
+SMALL = Style(20, "Regular", SECONDARY)
+KEY = Style(19, "SemiBold", SECONDARY)
