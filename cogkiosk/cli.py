@@ -14,16 +14,17 @@ from typing import NoReturn, TypeVar
 from cogkiosk import __version__
 from cogkiosk.errors import UserError
 
+# The fits are small, and idle BLAS threads would cost memory and compete with the frames.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 _Number = TypeVar("_Number", int, float)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    # The fits are small, and idle BLAS threads would cost memory and compete with the frames.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may not know every letter
     try:
-        options = _parser().parse_args(arguments)
+        options = parse(arguments)
         # Loaded on demand, so that no command waits for another's libraries.
         importlib.import_module(f"cogkiosk.commands.{options.module}").main(options)
     except UserError as error:
@@ -34,6 +35,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
+
+
+def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
+    return _parser().parse_args(arguments)
 
 
 class _Parser(argparse.ArgumentParser):

@@ -2,7 +2,8 @@
 
 import gc
 from argparse import Namespace
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from functools import partial
 
 from cogkiosk.app import App
@@ -20,26 +21,32 @@ from cogkiosk.tasks import all_tasks, task_named
 
 
 def main(options: Namespace) -> None:
-    task = task_named(options.test) if options.test is not None else None
-    form = task.form(options.form) if task else None
-    folder = data_folder(options)
-    languages = Languages(folder)
-    asked_for = languages.words(options.lang) if options.lang else None
-    with closing(Store(folder)) as store, closing(SdlDisplay(windowed=options.windowed)) as display:
-        remembered = store.database.preference
-        t = asked_for or languages.words(languages.preferred(remembered("language")))
-        participant = options.participant or remembered("participant") or GUEST
-        app = App(display)
-        kiosk = Kiosk(
-            app, store, languages, all_tasks(), t, store.profiles.find_or_add(participant)
-        )
+    with open_kiosk(options, partial(SdlDisplay, windowed=options.windowed)) as kiosk:
 
         def print_result(run: Run, result: Result) -> None:
             print_json(result.record(run.test, run.form, kiosk.profile.participant, run.id))
 
         if options.json:
             kiosk.on_result = print_result
+        kiosk.app.run()
+
+
+@contextmanager
+def open_kiosk(options: Namespace, open_display: Callable[[], SdlDisplay]) -> Iterator[Kiosk]:
+    """A kiosk on its first scene. Whatever can be refused is refused before a window opens."""
+    task = task_named(options.test) if options.test is not None else None
+    form = task.form(options.form) if task and options.form is not None else None
+    folder = data_folder(options)
+    languages = Languages(folder)
+    asked_for = languages.words(options.lang) if options.lang else None
+    with closing(Store(folder)) as store, closing(open_display()) as display:
+        remembered = store.database.preference
+        t = asked_for or languages.words(languages.preferred(remembered("language")))
+        profile = store.profiles.find_or_add(
+            options.participant or remembered("participant") or GUEST
+        )
+        kiosk = Kiosk(App(display), store, languages, all_tasks(), t, profile)
         visit = Visit(kiosk)
         visit.begin(partial(visit.instructions, task, form) if task else None)
         gc.freeze()  # what is loaded by now stays, so no collection need walk through it
-        app.run()
+        yield kiosk

@@ -28,7 +28,8 @@ def print_results(records: Iterable[Mapping[str, Any]], t: Words, *, as_json: bo
         for name, score in record["scores"].items():
             ends = {end: _figure(score[end]) for end in ("low", "high") if end in score}
             interval = t("{low} to {high}", **ends) if ends else ""
-            remark = t(score.get("reason") or score.get("note") or "")
+            english = score.get("reason") or score.get("note")
+            remark = t(english) if english else ""
             rows.append([name, _figure(score["value"]), interval, remark])
         print_table(rows)
         for warning in record["warnings"]:

@@ -18,6 +18,7 @@ from cogkiosk.storage.profiles import GUEST
 from cogkiosk.storage.store import Store
 from cogkiosk.tasks import all_tasks
 
+MORNING = datetime(2026, 3, 2, 9, 30, tzinfo=UTC)
 _LONGEST_WAIT_S = 4 * 3600
 
 
@@ -31,7 +32,7 @@ class Driver:
         language: str = "en",
         languages: Languages | None = None,
         tasks: Sequence[Task] = (),
-        start: datetime = datetime(2026, 3, 2, 9, 30, tzinfo=UTC),
+        start: datetime = MORNING,
     ) -> None:
         self.display = display or VirtualDisplay()
         self.device = device
@@ -107,7 +108,7 @@ class Driver:
 
     def answer(self, observer: Observer | None, until: Callable[[], object] | None = None) -> None:
         """Let `observer` do the trials, until a page waits for a press."""
-        self.display.viewer = observer and Visitor(observer, self.device).react
+        self.display.viewer = Visitor(observer, self.device).react if observer else None
         self.until(until or (lambda: not self.app.scene.timed))
         self.display.viewer = None
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from cogkiosk.dev.driver import Driver
+from cogkiosk.dev.driver import MORNING, Driver
 from cogkiosk.display.events import Typed
 from cogkiosk.display.items import Picture
 from cogkiosk.display.virtual import VirtualDisplay
@@ -35,7 +35,7 @@ class Tour:
     def __init__(self, size: tuple[int, int], language: str, languages: Languages) -> None:
         self._size, self._language, self._languages = size, language, languages
         self._store = Store(None)
-        self._restart()
+        self._driver = self._start(MORNING, refresh_hz=60)
 
     def shots(self) -> Iterator[Shot]:
         yield from self._home()
@@ -49,9 +49,12 @@ class Tour:
         self._store.close()
 
     def _restart(self, refresh_hz: float = 60) -> None:
+        self._driver = self._start(self._driver.kiosk.now(), refresh_hz)
+
+    def _start(self, now: datetime, refresh_hz: float) -> Driver:
         display = VirtualDisplay(self._size, refresh_hz)
-        self._driver = Driver(
-            self._store, display, language=self._language, languages=self._languages
+        return Driver(
+            self._store, display, language=self._language, languages=self._languages, start=now
         )
 
     def _shot(self, name: str | None = None) -> Shot:

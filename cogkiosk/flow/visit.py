@@ -25,7 +25,7 @@ class Visit:
     def begin(self, first: Do | None = None) -> None:
         """Offer to resume this person's interrupted run, if any, before `first` or home."""
         kiosk, first = self._kiosk, first or self.home
-        run = kiosk.store.runs.latest(kiosk.profile.id, simulated=False)
+        run = kiosk.store.runs.last_interrupted(kiosk.profile.id)
         task = kiosk.task_of(run) if run else None
         if run and task and run.resumable(kiosk.now()) and run.task_version == task.version:
             self._running(task).offer_resume(run, later=first)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cogkiosk.i18n.words import Words, msg
 from cogkiosk.run.records import Run
 from cogkiosk.run.report import Report, interval_text, round_axis
-from cogkiosk.run.scores import Result
+from cogkiosk.run.scores import TOO_FEW_ANSWERS, Result
 from cogkiosk.run.task import Task
 from cogkiosk.ui import theme
 from cogkiosk.ui.canvas import Action
@@ -68,7 +68,8 @@ def _number_card(t: Words, task: Task, run: Run, result: Result, report: Report)
     parts: list[Node] = [Label(t(headline.label), theme.CAPTION)]
     notes = [report.context, t(NOT_MEDICAL)]
     if estimate.value is None:
-        parts += [Label("–", theme.NUMBER), Label(t(estimate.reason or ""), theme.STRONG)]
+        reason = estimate.reason or TOO_FEW_ANSWERS
+        parts += [Label("–", theme.NUMBER), Label(t(reason), theme.STRONG)]
     else:
         parts.append(Label(t.number(estimate.value, headline.decimals), theme.NUMBER))
         if interval := interval_text(t, estimate, headline.decimals):

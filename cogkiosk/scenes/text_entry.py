@@ -47,8 +47,8 @@ class TextEntry(Menu):
     def _add(self, typed: str) -> None:
         text = unicodedata.normalize("NFC", self._text + "".join(filter(str.isprintable, typed)))
         self._text, self._capital = text[:MAX_LENGTH], False
-        too_long = self._t("There is no room for more.") if len(text) > MAX_LENGTH else None
-        self._refresh(too_long)
+        t = self._t
+        self._refresh(t("There is no room for more.") if len(text) > MAX_LENGTH else None)
 
     def _erase(self) -> None:
         self._text = self._text[:-1]

@@ -61,12 +61,12 @@ class Runs:
         query = "SELECT * FROM runs WHERE profile = ? ORDER BY started_utc DESC, rowid DESC"
         return [_run(row) for row in self._database.read(query, profile)]
 
-    def latest(self, profile: str, *, simulated: bool) -> Run | None:
+    def last_interrupted(self, profile: str) -> Run | None:
         query = (
-            "SELECT * FROM runs WHERE profile = ? AND simulated = ?"
-            " ORDER BY started_utc DESC, rowid DESC LIMIT 1"
+            "SELECT * FROM runs WHERE profile = ? AND status = 'running' AND NOT simulated"
+            " ORDER BY rowid DESC LIMIT 1"
         )
-        return next(map(_run, self._database.read(query, profile, simulated)), None)
+        return next(map(_run, self._database.read(query, profile)), None)
 
     def has_taken(self, profile: str, test: str) -> bool:
         """Whether the person themself has finished this test before."""

@@ -33,7 +33,7 @@ def interval_bar(estimate: Estimate, axis: Axis) -> Node:
 
     def draw(canvas: Canvas, rect: Rect) -> None:
         inset = _label_overhang(canvas, axis)
-        track = Rect(rect.x + inset, rect.y + 9, rect.w - 2 * inset, 10)
+        track = Rect(rect.x + inset, rect.y + 19, rect.w - 2 * inset, 10)
         scale = _Scale(track, axis, _UNIT)
         canvas.draw(Box(track, theme.EDGE, 5))
         if estimate.low is not None and estimate.high is not None:
@@ -41,9 +41,9 @@ def interval_bar(estimate: Estimate, axis: Axis) -> Node:
             canvas.draw(Box(Rect(left, track.y - 4, right - left, 18), theme.ACCENT_MID, 9))
         if estimate.value is not None:
             canvas.draw(Disc(scale.x(estimate.value), track.centre[1], 28, theme.ACCENT))
-        _write_x_ticks(canvas, scale, axis, rect.y + 47)
+        _write_x_ticks(canvas, scale, axis, rect.y + 57)
 
-    return Drawing(draw, least_height=62)
+    return Drawing(draw, least_height=80)
 
 
 class _Scale:
