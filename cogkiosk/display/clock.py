@@ -47,7 +47,12 @@ def judge(intervals: Sequence[float], imitated: Callable[[float], bool]) -> Timi
     """Judge a screen by the seconds between its flips."""
     typical = max(median(intervals), 1e-6)
     # Dividing all the time by all the refreshes cancels both jitter and dropped frames.
-    refreshes = sum(round(interval / typical) for interval in intervals)
+    refreshes, lag = 0, 0.0
+    for interval in intervals:
+        # A flip that was stamped late makes the next interval short; half of that is carried over.
+        frames = interval / typical + lag / 2
+        refreshes += round(frames)
+        lag = frames - round(frames)
     period = max(sum(intervals) / max(refreshes, 1), 1e-6)
     late = sum(interval > LATE_FRAMES * period for interval in intervals)
     spread = median(abs(interval - period) for interval in intervals)

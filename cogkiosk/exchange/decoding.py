@@ -26,14 +26,14 @@ _ALPHABETS = (
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     chosen = encoding or _recognise(data)
+    if b"\0" in data and not chosen.lower().startswith(("utf-16", "utf-32", "utf16", "utf32")):
+        raise UserError(f"{name}: this is not a CSV, TSV or xlsx file")
     try:
         text = data.decode(chosen)
     except LookupError:
         raise UserError(f"there is no encoding '{chosen}'") from None
     except UnicodeError:
         raise UserError(f"{name}: this is not {chosen} text; save it as CSV in UTF-8") from None
-    if "\0" in text:
-        raise UserError(f"{name}: this is not a CSV, TSV or xlsx file")
     return text.removeprefix("\ufeff").rstrip("\x1a")
 
 

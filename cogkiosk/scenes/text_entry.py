@@ -39,7 +39,7 @@ class TextEntry(Menu):
         super().__init__(self._page())
 
     def handle(self, event: Event) -> None:
-        if isinstance(event, Typed):
+        if isinstance(event, Typed) and event.text:
             self._add(event.text)
         elif not (isinstance(event, KeyPress) and event.key == "Space"):  # it also comes as text
             super().handle(event)

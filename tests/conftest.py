@@ -1,0 +1,92 @@
+import csv
+import json
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+from cogkiosk.cli import main
+from cogkiosk.dev.driver import Driver
+from cogkiosk.storage.store import Store
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI everything that a test needs is installed, so a skip there is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("COGKIOSK_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"skipped: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def data_dir(tmp_path, monkeypatch):
+    """No test may touch the real history, or depend on the developer's language."""
+    folder = tmp_path / "dáta ø"
+    monkeypatch.setenv("COGKIOSK_DATA_DIR", str(folder))
+    monkeypatch.setenv("LANGUAGE", "en")
+    monkeypatch.setenv("LC_MESSAGES", "C")
+    return folder
+
+
+@pytest.fixture
+def store(data_dir):
+    opened = Store(data_dir)
+    yield opened
+    opened.close()
+
+
+@pytest.fixture
+def driver(store):
+    driver = Driver(store)
+    yield driver
+    driver.app.quit()
+
+
+class Output(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def records(self):
+        assert self.status == 0, self.err
+        return [json.loads(line) for line in self.out.splitlines()]
+
+    @property
+    def complaint(self):
+        assert (self.status, self.out, self.err.count("\n")) == (2, "", 1), self
+        return self.err
+
+
+@pytest.fixture
+def cli(capsys):
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return Output(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def reference():
+    folder = os.environ.get("COGKIOSK_REFERENCE_DATA")
+    if not folder:
+        pytest.skip("COGKIOSK_REFERENCE_DATA does not name the folder of real people's trials")
+    return Path(folder)
+
+
+@pytest.fixture
+def expected(reference):
+    """An independent scorer's (value, low, high), by score and participant."""
+    table = {}
+    with (reference / "expected.csv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            values = tuple(float(row[name]) for name in ("value", "low", "high"))
+            table.setdefault(row["score"], {})[row["participant"]] = values
+    return table

@@ -1,0 +1,75 @@
+import csv
+from random import Random
+
+from cogkiosk.display.items import Box
+from cogkiosk.i18n.words import Words
+from cogkiosk.run.steps import Answer, Ask, TrialContext
+from cogkiosk.simulation.simulate import Simulation
+from cogkiosk.tasks import task_named
+
+MEMORY = task_named("change-detection")
+
+
+def observer(task=MEMORY, seed=1, **parameters):
+    return Simulation(task, observer=parameters).create_observer(seed)
+
+
+def start_test(driver, task=MEMORY):
+    """From the home screen, through practice, to the first trial that counts."""
+    driver.press(task.title)
+    driver.press("Start practice")
+    driver.answer(observer(task))
+    driver.press("Start the test")
+
+
+def take_test(driver, task=MEMORY, seed=1):
+    driver.press(task.title)
+    driver.finish(observer(task, seed))
+
+
+def last_run(store):
+    return list(store.runs.all())[-1]
+
+
+def attempts(store, phase="test"):
+    return [a for a in store.runs.attempts(last_run(store)) if a.phase == phase]
+
+
+def outcomes(store):
+    return [attempt.outcome for attempt in attempts(store)]
+
+
+def answer_trials(driver, count, task=MEMORY):
+    store = driver.kiosk.store
+    goal = len(attempts(store)) + count
+    scene, seen = driver.app.scene, [None]
+
+    def enough():  # the database is read only when a trial has ended
+        changed, seen[0] = scene.player is not seen[0], scene.player
+        return changed and len(attempts(store)) >= goal
+
+    driver.answer(observer(task), until=enough)
+
+
+def squares(picture):
+    return [item for item in picture.stimulus if isinstance(item, Box)]
+
+
+def await_question(driver):
+    driver.until(lambda: driver.app.scene.player.waiting)
+
+
+def steps_of(task, condition, seed):
+    """A trial's steps and its row, when nobody answers."""
+    trial = task.trial(condition, TrialContext(Random(seed), Words(), [], {}))
+    steps = [next(trial)]
+    try:
+        while True:
+            steps.append(trial.send(Answer(None, None) if isinstance(steps[-1], Ask) else None))
+    except StopIteration as end:
+        return steps, end.value
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))

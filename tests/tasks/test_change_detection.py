@@ -1,0 +1,112 @@
+import math
+from contextlib import closing
+from itertools import combinations
+from statistics import median
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cogkiosk.api import score, score_file
+from cogkiosk.display.items import Box
+from cogkiosk.i18n.words import Words
+from cogkiosk.run.report import Band, Curve
+from cogkiosk.simulation.simulate import Simulation
+from cogkiosk.storage.store import Store
+from cogkiosk.tasks.change_detection import scoring
+from cogkiosk.tasks.change_detection.procedure import SET_SIZES, Condition
+from tests.helpers import MEMORY, steps_of
+
+
+def result_of(counts):
+    """`counts` maps a set size to its hits and false alarms, each out of 12."""
+    rows = [
+        {"set_size": size, "changed": changed, "response": "changed" if n < said else "same"}
+        for size, (hits, false_alarms) in counts.items()
+        for changed, said in ((1, hits), (0, false_alarms))
+        for n in range(12)
+    ]
+    return score("change-detection", rows)
+
+
+@given(st.sampled_from(SET_SIZES), st.integers(0, 1), st.integers())
+def test_a_trial_follows_the_method(size, changed, seed):
+    steps, _ = steps_of(MEMORY, Condition(size, changed), seed)
+    assert [step.ms for step in steps[:3]] + [steps[3].limit_ms] == [500, 100, 900, 3000]
+    shown, (probe,) = ([i for i in s.stimulus if isinstance(i, Box)] for s in steps[1::2])
+    colours = {square.colour for square in shown}
+    assert len(shown) == len(colours) == size
+    assert probe.rect in [square.rect for square in shown]
+    assert (probe.colour not in colours) if changed else (probe in shown)
+    for one, other in combinations(shown, 2):
+        assert math.dist(one.rect.centre, other.rect.centre) >= 2.4 * 0.09 - 1e-9
+    for square in shown:
+        assert square.rect.w == square.rect.h == 0.09
+        assert 0.045 + 0.02 < max(map(abs, square.rect.centre)) <= 0.5 - 0.045
+
+
+def test_the_worked_example():
+    scores = result_of({4: (11, 2)}).scores
+    assert (scores["k_4"].value, scores["kmax"].value) == (3.0, 3.0)
+    assert scores["guess_rate"].value == pytest.approx(2 / 3, abs=1e-4)
+    assert scores["k_4"][1:3] == pytest.approx((2, 4), abs=0.34)
+
+
+def test_small_sizes_stay_out_of_kmax_and_k_is_never_negative():
+    scores = result_of({2: (5, 7), 3: (12, 0), 4: (11, 2)}).scores
+    assert (scores["kmax"].value, scores["k_2"].value, scores["k_2"].low) == (3.0, 0, 0)
+    assert scores["k_3"].note == "all correct"
+
+
+def test_the_fit_finds_a_peak_that_lies_on_a_kink():
+    assert result_of({4: (12, 0), 6: (9, 3), 8: (8, 4)}).scores["kmax"].value == 4
+
+
+@pytest.mark.parametrize(
+    ("counts", "reason"),
+    [
+        (dict.fromkeys(SET_SIZES, (12, 12)), scoring.ONE_ANSWER),
+        (dict.fromkeys(SET_SIZES, (0, 0)), scoring.ONE_ANSWER),
+        (dict.fromkeys(SET_SIZES, (2, 10)), scoring.REVERSED),
+        ({2: (12, 0), 3: (11, 1)}, scoring.NO_LARGE_SIZES),
+    ],
+)
+def test_a_number_that_cannot_be_trusted_is_withheld(counts, reason):
+    assert result_of(counts).scores["kmax"].as_json() == {"value": None, "reason": reason}
+
+
+@pytest.mark.parametrize(
+    ("answers", "kmax", "warning"),
+    [((6, 6), 0, scoring.LIKE_GUESSING), ((12, 0), 8, scoring.AT_CEILING)],
+)
+def test_guessing_and_perfection_get_an_honest_limit(answers, kmax, warning):
+    result = result_of(dict.fromkeys(SET_SIZES, answers))
+    assert (result.scores["kmax"].value, result.warnings) == (kmax, (warning,))
+    assert "about" not in MEMORY.analysis().report(result, Words()).sentence
+
+
+def test_both_charts_show_the_fitted_model():
+    report = MEMORY.analysis().report(result_of({4: (11, 2)}), Words())
+    marks = {type(mark): mark for mark in report.chart.marks}
+    assert marks[Band][:2] == (3, 4)
+    assert marks[Curve].points == [(1.5, 1.5), (3, 3), (8.5, 3)]
+    shares = dict(report.more_charts[0].marks[0].points)
+    assert (shares[3], shares[6]) == (1, 0.75)
+
+
+def test_kmax_matches_an_independent_scorer_on_real_people(reference, expected):
+    records = score_file("change-detection", reference / "change_detection_rhodes2018_exp3.csv")
+    assert len(records) == 30
+    for record in records:
+        ours = tuple(record["scores"]["kmax"].values())
+        assert ours == pytest.approx(expected["kmax"][record["participant"]], abs=0.02)
+
+
+def test_the_interval_holds_the_truth_in_1000_simulated_runs():
+    estimates = []
+    for seed in range(1000):
+        with closing(Store(None)) as store:
+            result = Simulation(MEMORY, observer={"k": 3}).run(store, seed).result
+        estimates.append(result.scores["kmax"])
+    assert 920 <= sum(estimate.low <= 3 <= estimate.high for estimate in estimates) <= 970
+    assert median(estimate.value for estimate in estimates) == pytest.approx(3, abs=0.1)

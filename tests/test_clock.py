@@ -1,0 +1,69 @@
+from itertools import pairwise
+from random import Random
+
+import pytest
+
+from cogkiosk.display.clock import FrameClock, frames_for, judge, matches_sdl_sleeps
+
+
+def verdict(intervals, nominal_hz=60):
+    return judge(intervals, lambda period: matches_sdl_sleeps(period, nominal_hz))
+
+
+@pytest.mark.parametrize(
+    ("hz", "frames"),
+    [
+        (32.6, (3, 6)),
+        (59.94, (6, 12)),
+        (74.97, (8, 15)),
+        (144, (14, 29)),
+        (29.97, (3, 6)),
+        (49.98, (5, 10)),
+        (48, (4, 9)),
+        (4, (1, 1)),
+    ],
+)
+def test_frames_of_100_and_200_ms(hz, frames):
+    assert (frames_for(100, hz), frames_for(200, hz)) == frames
+
+
+@pytest.mark.parametrize("jitter_ms", [0, 0.5, 3])
+def test_a_blocking_screen_is_precise_despite_jitter(jitter_ms):
+    for seed in range(50):
+        random = Random(seed)
+        flips = [n / 60 + random.gauss(0, jitter_ms / 1000 / 2**0.5) for n in range(285)]
+        timing = verdict([b - a for a, b in pairwise(flips)])
+        assert timing.precise
+        assert timing.refresh_hz == pytest.approx(60, abs=0.2)
+
+
+@pytest.mark.parametrize(("late", "problem"), [(2, None), (3, "uneven")])
+def test_up_to_two_late_frames_in_a_hundred_are_even(late, problem):
+    timing = verdict([1 / 60] * (100 - late) + [2 / 60] * late)
+    assert (timing.problem, timing.late_frames) == (problem, late)
+    assert timing.refresh_hz == pytest.approx(60)
+
+
+@pytest.mark.parametrize(
+    ("intervals", "nominal_hz", "problem"),
+    [
+        ([0.016] * 100, 0, "imitated"),
+        ([0.013] * 100, 75, "imitated"),
+        ([0.0002] * 100, 60, "imitated"),
+        ([0.0] * 100, 60, "imitated"),
+        ([0.010] * 100, 100, None),
+        ([0.020] * 100, 50, None),
+        ([1 / 30] * 100, 60, "slow"),
+        ([0.007, 0.009, 0.012, 0.015, 0.017] * 20, 144, "uneven"),
+    ],
+)
+def test_verdicts(intervals, nominal_hz, problem):
+    assert verdict(intervals, nominal_hz).problem == problem
+
+
+def test_polling_stops_earlier_after_a_missed_frame():
+    clock, period = FrameClock(), 1 / 60
+    clock.flipped(0, None)
+    assert clock.poll_until(period) == pytest.approx(period - 0.003)
+    clock.flipped(2 * period, period)
+    assert clock.poll_until(period) == pytest.approx(3 * period - 0.004)

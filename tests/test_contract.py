@@ -1,0 +1,99 @@
+"""What holds for every test and form."""
+
+from collections import Counter
+from contextlib import closing
+from random import Random
+
+import pytest
+
+from cogkiosk.api import score
+from cogkiosk.dev.driver import Driver
+from cogkiosk.display.items import Text
+from cogkiosk.flow.visit import Visit
+from cogkiosk.i18n.catalogues import Languages
+from cogkiosk.simulation.simulate import Simulation
+from cogkiosk.storage.store import Store
+from cogkiosk.tasks import all_tasks
+from tests.helpers import answer_trials, attempts, last_run, observer, read_csv, steps_of
+
+FORMS = [pytest.param(t, f, id=f"{t.name}-{f.name}") for t in all_tasks() for f in t.forms]
+every_form = pytest.mark.parametrize(("task", "form"), FORMS)
+every_task = pytest.mark.parametrize("task", all_tasks(), ids=lambda task: task.name)
+
+
+def rows_of(simulation, seed):
+    with closing(Store(None)) as store:
+        simulation.run(store, seed)
+        return [attempt.row for attempt in attempts(store)]
+
+
+@every_form
+def test_a_seed_decides_the_run(task, form):
+    simulation = Simulation(task, form.name)
+    assert rows_of(simulation, 1) == rows_of(simulation, 1) != rows_of(simulation, 2)
+
+
+@every_task
+@pytest.mark.parametrize("device", ["touch", "mouse"])
+@pytest.mark.parametrize("language", ["sk", "da"])
+def test_device_and_language_change_no_answer(task, device, language, store):
+    simulation = Simulation(task, device=device, t=Languages().words(language))
+    run, result, _, _ = simulation.run(store, seed=1)
+    assert (run.input, run.language) == (device, language)
+    assert result.scores == Simulation(task).run(store, seed=1).result.scores
+
+
+@every_form
+def test_the_design_survives_a_pause_dropped_frames_and_a_crash(task, form, driver, store):
+    Visit(driver.kiosk).instructions(task, form)
+    driver.press("Start practice")
+    driver.answer(observer(task))
+    driver.press("Start the test")
+    driver.display.drop_rate = 0.005
+    answer_trials(driver, 5, task)
+    driver.key("Esc")
+    driver.press("Resume")
+    answer_trials(driver, 9, task)
+    before = attempts(store)
+
+    Driver(store, start=driver.kiosk.now()).finish(observer(task))
+    run, after = last_run(store), attempts(store)
+    assert (run.finished, run.resumed, after[: len(before)]) == (True, True, before)
+    plan = form.plan(Random(f"{run.seed}/test/0/plan"))
+    done = [tuple(a.row[name] for name in plan[0]._fields) for a in after if a.scored]
+    assert Counter(done) == Counter(plan)
+
+
+@every_form
+def test_the_export_scores_back_to_the_same_result(task, form, cli, data_dir, tmp_path):
+    options = ["--form", form.name, "--runs", 2, "--seed", 5, "--drop-rate", 0.005]
+    simulated = cli("simulate", task.name, *options, "--data-dir", data_dir, "--json").records
+    assert cli("export", "--format", "csv", "--out", tmp_path).status == 0
+    scored = cli("score", task.name, tmp_path / f"{task.name}_trials.csv", "--json").records
+    assert [{key: record[key] for key in scored[0]} for record in simulated] == scored
+    extra = read_csv(tmp_path / f"{task.name}_attempts.csv")
+    assert sum(row["phase"] == "test" for row in extra) == sum(r["repeated"] for r in simulated)
+
+
+@every_form
+def test_the_stated_duration_is_about_right(task, form, store):
+    minutes = Simulation(task, form.name).run(store, seed=1).duration_s / 60
+    assert 0.5 * form.minutes < minutes < form.minutes + 0.5
+
+
+@every_task
+def test_rows_have_the_declared_columns_and_stimuli_stay_in_the_field(task):
+    for seed, condition in enumerate([*task.practice(Random(0)), *task.forms[0].plan(Random(0))]):
+        steps, row = steps_of(task, condition, seed)
+        assert sorted(row) == sorted(task.columns)
+        for item in (item for step in steps for item in step.stimulus):
+            if isinstance(item, Text):
+                assert max(abs(item.x), abs(item.y)) < 0.5
+
+
+@every_task
+def test_no_answers_give_no_score(task):
+    for rows in ([], [steps_of(task, c, 0)[1] for c in task.forms[0].plan(Random(0))]):
+        result = score(task.name, rows)
+        assert result.scores[task.headline.score].value is None
+        assert result.scores[task.headline.score].reason

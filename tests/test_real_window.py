@@ -1,0 +1,85 @@
+"""The installed program in a real window, with real key presses."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+
+import pytest
+
+from cogkiosk.storage.store import Store
+from tests.helpers import attempts, last_run
+
+VSYNC_DISPLAY = Path(__file__).with_name("vsync-display")
+COGKIOSK = [sys.executable, "-m", "cogkiosk"]
+
+
+def needs(*programs):
+    missing = [program for program in programs if not shutil.which(program)]
+    return pytest.mark.skipif(bool(missing), reason=f"not installed: {', '.join(missing)}")
+
+
+blocking_screen = needs("Xvfb", "sway", "xdotool")
+
+
+def output_of(*command, **environment):
+    with subprocess.Popen(
+        command, env=os.environ | environment, stdout=subprocess.PIPE, start_new_session=True
+    ) as process:
+        try:
+            out, _ = process.communicate(timeout=180)
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGTERM)
+    assert process.returncode == 0
+    return out
+
+
+@blocking_screen
+def test_a_blocking_screen_is_precise():
+    # A neighbour on a shared machine can really make a screen uneven for some seconds.
+    for _ in range(3):
+        timing = json.loads(output_of(VSYNC_DISPLAY, "60", *COGKIOSK, "check-timing", "--json"))
+        if timing["problem"] != "uneven":
+            break
+    assert timing["precise"]
+    assert timing["refresh_hz"] == pytest.approx(60, abs=0.5)
+
+
+@needs("Xvfb", "xvfb-run", "xauth")
+def test_an_imitated_vsync_is_not_precise():
+    command = ["xvfb-run", "-a", *COGKIOSK, "check-timing", "--json"]
+    timing = json.loads(output_of(*command, SDL_VIDEODRIVER="x11"))
+    assert (timing["precise"], timing["problem"]) == (False, "imitated")
+
+
+# Presses the given X key codes over and over until enough trials are stored, then kills the kiosk.
+PRESS_UNTIL_SAVED = """
+import os, sqlite3, subprocess, sys, time
+kiosk = subprocess.Popen([sys.executable, "-m", "cogkiosk", "run", "change-detection"])
+history, saved = os.path.join(os.environ["COGKIOSK_DATA_DIR"], "history.sqlite3"), 0
+while saved < 3 and kiosk.poll() is None:
+    subprocess.run(["xdotool", "key", "--delay", "150", *sys.argv[1:]], check=True)
+    time.sleep(0.3)
+    saved = sqlite3.connect(history).execute("SELECT count(*) FROM attempts").fetchone()[0]
+kiosk.kill()
+kiosk.wait()
+"""
+
+
+@blocking_screen
+@pytest.mark.parametrize("layout", ["us", "ru"])
+def test_keys_answer_by_position_and_the_answers_survive_a_kill(data_dir, layout):
+    Store(data_dir).close()
+    enter, j = "36", "44"
+    command = [VSYNC_DISPLAY, "60", sys.executable, "-c", PRESS_UNTIL_SAVED, enter, j]
+    output_of(*command, XKB_DEFAULT_LAYOUT=layout)
+    with closing(Store(data_dir)) as store:
+        played = attempts(store, "practice")
+        assert [(a.row["response"], a.input) for a in played[:3]] == [("changed", "keyboard")] * 3
+        assert {attempt.flash_frames for attempt in played} == {6}
+        assert (last_run(store).status, last_run(store).screen) == ("running", (1024, 768))
