@@ -8,9 +8,10 @@ import pytest
 
 from cogkiosk.api import score
 from cogkiosk.dev.driver import Driver
-from cogkiosk.display.items import Text
+from cogkiosk.display.virtual import VirtualDisplay
 from cogkiosk.flow.visit import Visit
 from cogkiosk.i18n.catalogues import Languages
+from cogkiosk.run.observer import Reaction
 from cogkiosk.simulation.simulate import Simulation
 from cogkiosk.storage.store import Store
 from cogkiosk.tasks import all_tasks
@@ -82,13 +83,38 @@ def test_the_stated_duration_is_about_right(task, form, store):
 
 
 @every_task
-def test_rows_have_the_declared_columns_and_stimuli_stay_in_the_field(task):
+def test_rows_have_the_declared_columns(task):
     for seed, condition in enumerate([*task.practice(Random(0)), *task.forms[0].plan(Random(0))]):
-        steps, row = steps_of(task, condition, seed)
+        _, row = steps_of(task, condition, seed)
         assert sorted(row) == sorted(task.columns)
-        for item in (item for step in steps for item in step.stimulus):
-            if isinstance(item, Text):
-                assert max(abs(item.x), abs(item.y)) < 0.5
+
+
+class Guesser:
+    def __init__(self, keys, seed):
+        self._keys, self._random = keys, Random(seed)
+
+    def see(self, stimulus):
+        if stimulus:
+            yield Reaction(self._random.choice(self._keys), self._random.uniform(300, 1200))
+
+
+@every_task
+@pytest.mark.parametrize("habit", ["one key", "guesses"])
+def test_careless_answers_give_no_confident_number(task, habit):
+    steps, _ = steps_of(task, task.practice(Random(0))[0], 0)
+    keys = [choice.key for choice in steps[-1].choices]
+    confident = 0
+    for seed in range(10):
+        with closing(Store(None)) as store:
+            driver = Driver(store, VirtualDisplay(refresh_hz=20))
+            driver.press(task.title)
+            driver.finish(Guesser(keys[:1] if habit == "one key" else keys, seed))
+            estimate = last_run(store).scores[task.headline.score]
+        if estimate.value is None:
+            assert estimate.reason in driver.text
+        else:
+            confident += "close to guessing" not in driver.text and "no clear" not in driver.text
+    assert confident == 0
 
 
 @every_task

@@ -42,6 +42,12 @@ def test_a_shape_is_smooth_and_has_its_area_and_centre(item, area):
     assert centre == pytest.approx([100, 100], abs=0.6)
 
 
+@pytest.mark.parametrize("diameter", [9, 21.3, 64, 200])
+def test_a_disc_has_its_exact_colour(diameter):
+    image = render(Picture("#808080", (Disc(100, 100, diameter, "#FFE600"),)), (200, 200))
+    assert image.get_at((100, 100))[:3] == (255, 230, 0)
+
+
 @pytest.mark.parametrize("align", ["left", "centre", "right"])
 def test_text_fills_the_bounds_that_the_layout_test_uses(align):
     text = Text("Ďaľšie gå", 150, 100, 30, "#FFFFFF", "Bold", align)

@@ -112,7 +112,7 @@ class Driver:
         self.until(until or (lambda: not self.app.scene.timed))
         self.display.viewer = None
 
-    def finish(self, observer: Observer) -> None:
+    def finish(self, observer: Observer | None) -> None:
         """Press on through every page up to the result."""
         while self.screen != "result":
             if self.app.scene.timed:

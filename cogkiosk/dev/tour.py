@@ -101,6 +101,10 @@ class Tour:
         driver = self._driver
         driver.press(task.title)
         yield self._shot("instructions-again")
+        if len(task.forms) > 1:
+            driver.press("Choose the length")
+            yield self._shot()
+            driver.key("2")
         driver.press("Start the test")
         driver.until(self._stimulus_is_up)
         key = driver.picture.buttons[0].key or ""
@@ -179,7 +183,10 @@ class Tour:
     def _stimulus_is_up(self) -> bool:
         scene = self._driver.app.scene
         player = scene.player if isinstance(scene, TrialScene) else None
-        return player is not None and not isinstance(player.screen, Show)
+        return player is not None and not isinstance(player.screen, Show) and self._is_shown()
+
+    def _is_shown(self) -> bool:
+        return self._driver.display.shown is self._driver.picture
 
     def _feedback_is_up(self) -> bool:
         scene = self._driver.app.scene

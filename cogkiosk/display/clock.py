@@ -45,15 +45,7 @@ class Timing:
 
 def judge(intervals: Sequence[float], imitated: Callable[[float], bool]) -> Timing:
     """Judge a screen by the seconds between its flips."""
-    typical = max(median(intervals), 1e-6)
-    # Dividing all the time by all the refreshes cancels both jitter and dropped frames.
-    refreshes, lag = 0, 0.0
-    for interval in intervals:
-        # A flip that was stamped late makes the next interval short; half of that is carried over.
-        frames = interval / typical + lag / 2
-        refreshes += round(frames)
-        lag = frames - round(frames)
-    period = max(sum(intervals) / max(refreshes, 1), 1e-6)
+    period = _period(intervals)
     late = sum(interval > LATE_FRAMES * period for interval in intervals)
     spread = median(abs(interval - period) for interval in intervals)
 
@@ -65,6 +57,20 @@ def judge(intervals: Sequence[float], imitated: Callable[[float], bool]) -> Timi
     elif late > MAX_LATE_SHARE * len(intervals) or spread > MAX_SPREAD_FRAMES * period:
         problem = "uneven"
     return Timing(1 / period, len(intervals), late, spread * 1000, problem)
+
+
+def _period(intervals: Sequence[float]) -> float:
+    """All the time over all the refreshes, which cancels both jitter and dropped frames."""
+    period = max(median(intervals), 1e-6)
+    for _ in range(3):  # a better period gives a better count
+        refreshes, lag = 0, 0.0
+        for interval in intervals:
+            # A flip that was stamped late makes the next interval short, so its lag carries over.
+            frames = interval / period + lag / 2
+            refreshes += round(frames)
+            lag = frames - round(frames)
+        period = max(sum(intervals) / max(refreshes, 1), 1e-6)
+    return period
 
 
 def matches_sdl_sleeps(period: float, nominal_hz: float) -> bool:

@@ -9,6 +9,8 @@ from cogkiosk.display.items import Weight
 
 _WHITE = (255, 255, 255, 255)
 _CLEAR = (255, 255, 255, 0)  # white too, so that edges do not darken when they are averaged
+# smoothscale rounds 255 down by a few steps, which would dull every stimulus colour.
+_FULL_AGAIN = bytes(value if value < 250 else 255 for value in range(256))
 
 
 def _blank(width: int, height: int, zoom: int) -> pygame.Surface:
@@ -19,7 +21,9 @@ def _blank(width: int, height: int, zoom: int) -> pygame.Surface:
 
 def _shrunk(surface: pygame.Surface, zoom: int) -> pygame.Surface:
     width, height = surface.get_size()
-    return pygame.transform.smoothscale(surface, (width // zoom, height // zoom))
+    small = pygame.transform.smoothscale(surface, (width // zoom, height // zoom))
+    pixels = pygame.image.tobytes(small, "RGBA").translate(_FULL_AGAIN)
+    return pygame.image.frombytes(pixels, small.get_size(), "RGBA")
 
 
 def lettering(text: str, weight: Weight, size: int) -> pygame.Surface:

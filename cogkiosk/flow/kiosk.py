@@ -39,5 +39,6 @@ class Kiosk:
         unnamed = self.t("Guest") if profile.participant == GUEST else profile.participant
         return profile.name or unnamed
 
-    def task_of(self, run: Run) -> Task | None:
-        return next((task for task in self.tasks if task.name == run.test), None)
+    def task_named(self, name: str | None) -> Task | None:
+        """None for a test that this kiosk does not offer."""
+        return next((task for task in self.tasks if task.name == name), None)

@@ -18,7 +18,7 @@ from cogkiosk.ui.canvas import Action
 
 def show_history(kiosk: Kiosk, home: Do, view: HistoryView) -> None:
     def open_run(run: Run, view: HistoryView) -> None:
-        if task := kiosk.task_of(run):
+        if task := kiosk.task_named(run.test):
             Review(kiosk, task, run, home, back=partial(show_history, kiosk, home, view)).show()
 
     who, runs = kiosk.name_of(kiosk.profile), kiosk.store.runs.of(kiosk.profile.id)
@@ -30,10 +30,18 @@ class Review:
     """One run's pages. `back` leads to wherever it was opened from."""
 
     def __init__(
-        self, kiosk: Kiosk, task: Task, run: Run, home: Do, back: Do, result: Result | None = None
+        self,
+        kiosk: Kiosk,
+        task: Task,
+        run: Run,
+        home: Do,
+        back: Do,
+        result: Result | None = None,
+        onward: Action | None = None,
     ) -> None:
         self._kiosk, self._task, self._run = kiosk, task, run
         self._home, self._back, self._result = home, back, result
+        self._onward = [onward] if onward else []
 
     def show(self, *, guarded: bool = False) -> None:
         t, task, run = self._kiosk.t, self._task, self._run
@@ -51,6 +59,7 @@ class Review:
             Action(t("History"), history, "2"),
             Action(t("Tag"), self._ask_for_tag, "3"),
             delete,
+            *self._onward,
         ]
         page = result_page(t, task, run, self._result, report, actions, done)
         self._kiosk.show(page, guarded=guarded)

@@ -13,7 +13,7 @@ from cogkiosk.run.task import Form, Task
 from cogkiosk.scenes.chooser import choose
 from cogkiosk.scenes.history import HistoryView
 from cogkiosk.scenes.home import home_page
-from cogkiosk.scenes.instructions import instructions_page
+from cogkiosk.scenes.instructions import form_text, instructions_page
 from cogkiosk.scenes.notices import confirmation
 from cogkiosk.ui.canvas import Action
 
@@ -26,7 +26,7 @@ class Visit:
         """Offer to resume this person's interrupted run, if any, before `first` or home."""
         kiosk, first = self._kiosk, first or self.home
         run = kiosk.store.runs.last_interrupted(kiosk.profile.id)
-        task = kiosk.task_of(run) if run else None
+        task = kiosk.task_named(run.test) if run else None
         if run and task and run.resumable(kiosk.now()) and run.task_version == task.version:
             self._running(task).offer_resume(run, later=first)
         else:
@@ -51,11 +51,27 @@ class Visit:
             self._running(task).start(chosen, back, practise=practise)
 
         first = kiosk.simulated or not kiosk.store.runs.has_taken(kiosk.profile.id, task.name)
-        kiosk.show(instructions_page(kiosk.t, task, start, self.home, first=first))
+        change_form = partial(self._choose_form, task, chosen)
+        kiosk.show(
+            instructions_page(kiosk.t, task, chosen, start, change_form, self.home, first=first)
+        )
+
+    def _choose_form(self, task: Task, current: Form) -> None:
+        t = self._kiosk.t
+        options = [
+            (form_text(t, form), partial(self.instructions, task, form)) for form in task.forms
+        ]
+        back = [Action(t("Back"), partial(self.instructions, task, current), "Esc")]
+        headline = t("A longer test gives a narrower interval")
+        choose(t, "forms", headline, options, task.forms.index(current), back, self._kiosk.show)
 
     def _running(self, task: Task) -> Running:
         def show_result(run: Run, result: Result) -> None:
-            Review(self._kiosk, task, run, self.home, self.home, result).show(guarded=True)
+            t, onward = self._kiosk.t, None
+            if following := self._kiosk.task_named(task.follow_up):
+                label = t("Next: {test}", test=t(following.title))
+                onward = Action(label, partial(self.instructions, following), "5")
+            Review(self._kiosk, task, run, self.home, self.home, result, onward).show(guarded=True)
 
         return Running(self._kiosk, task, show_result, self.home)
 

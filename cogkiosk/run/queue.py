@@ -68,7 +68,7 @@ class TrialQueue:
         """The attempt that `player` has just completed."""
         spoiled = any(flash.spoiled for flash in player.flashes)
         outcome: Outcome = "counted"
-        if player.timed_out:
+        if player.timed_out and not self.task.order_matters:
             outcome = "timeout"
         elif spoiled and self.phase == "test" and not self.counts_spoiled:
             outcome = "dropped_frame"
@@ -87,18 +87,27 @@ class TrialQueue:
         self.attempts.append(attempt)
         self._attempted += 1
         self._just_counted = attempt.outcome == "counted"
-        self._timeouts = self._timeouts + 1 if attempt.outcome == "timeout" else 0
+        self._timeouts = self._timeouts + 1 if self._timed_out(attempt) else 0
         self._dropped += attempt.outcome == "dropped_frame"
-        if not self._just_counted:
-            # Not straight away, where there is a choice: the person could expect it.
-            place = self._random("repeat").randint(min(1, len(self._waiting)), len(self._waiting))
-            self._waiting.insert(place, condition)
-            return
-        self.rows.append(attempt.full_row)
-        if self.break_due:
-            self._block += 1
+        if self._just_counted:
+            self.rows.append(attempt.full_row)
+        else:
+            self._waiting.insert(self._place_of_repeat(), condition)
+        thread_lost = self.task.order_matters and (self.unattended or not self._just_counted)
+        if (self.break_due or thread_lost) and self.rows:
+            self._block = self.rows[-1]["block"] + 1
         if self.finished and self.phase == "practice":
             self._start("test")
+
+    def _timed_out(self, attempt: Attempt) -> bool:
+        counted_as_error = self.task.order_matters and self._just_counted and attempt.input is None
+        return attempt.outcome == "timeout" or counted_as_error
+
+    def _place_of_repeat(self) -> int:
+        if self.task.order_matters or not self._waiting:
+            return 0
+        # Not straight away, where there is a choice: the person could expect it.
+        return self._random("repeat").randint(1, len(self._waiting))
 
     def _attempt(self, outcome: Outcome, row: Row) -> Attempt:
         number, trial = len(self.attempts) + 1, len(self.rows) + 1

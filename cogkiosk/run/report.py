@@ -5,10 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cogkiosk.display.items import Items
+from cogkiosk.display.items import Items, placed
 from cogkiosk.i18n.words import Words
 from cogkiosk.run.scores import Estimate
-from cogkiosk.run.steps import Choice
+from cogkiosk.run.steps import Choice, cross
+
+LARGE_CROSS = placed(cross(), 0, 0, 2)  # for the small pictures of the instructions
 
 
 class Panel(NamedTuple):

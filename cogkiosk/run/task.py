@@ -48,6 +48,7 @@ class Task:
     icon: Items
     instructions: Callable[[Words], Instructions]
     explanation: Callable[[Words], Explanation]
+    follow_up: str | None = None  # a test to offer straight after this one
 
     field: Colour
     forms: tuple[Form, ...]
@@ -56,6 +57,9 @@ class Task:
     feedback: Callable[[Row, Words], Feedback]
     columns: tuple[str, ...]  # of a trial's row, in the order of the export
     gap_ms: float = 300  # of empty field between trials, while the last one is saved
+    # Then a trial that was cut short is repeated in its place, in a new block, and one that went
+    # unanswered counts as an error.
+    order_matters: bool = False
     uses_words: bool = False  # then runs in different languages are not comparable
 
     headline: Headline

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from cogkiosk.display.items import Colour, Disc, Rect
 from cogkiosk.i18n.words import Words
 from cogkiosk.run.report import Panel
-from cogkiosk.run.task import Task
+from cogkiosk.run.task import Form, Task
+from cogkiosk.scenes.home import duration_text
 from cogkiosk.ui import theme
 from cogkiosk.ui.buttons import KeyCap
 from cogkiosk.ui.canvas import Action, Canvas
@@ -16,7 +17,14 @@ from cogkiosk.ui.text import Label
 
 
 def instructions_page(
-    t: Words, task: Task, start: Callable[[bool], None], back: Callable[[], None], *, first: bool
+    t: Words,
+    task: Task,
+    form: Form,
+    start: Callable[[bool], None],
+    change_form: Callable[[], None],
+    back: Callable[[], None],
+    *,
+    first: bool,
 ) -> Page:
     """`start` is told whether to practise, which a person's `first` run always does."""
     headline, panels, choices, advice = task.instructions(t)
@@ -27,13 +35,21 @@ def instructions_page(
     else:
         primary = Action(t("Start the test"), lambda: start(False))
         actions.append(Action(t("Practise first"), lambda: start(True), "1"))
+    eyebrow = t(task.title)
+    if len(task.forms) > 1:
+        eyebrow += " · " + form_text(t, form)
+        actions.append(Action(t("Choose the length"), change_form, "2"))
     keys = [
         Row([KeyCap(choice.key, theme.INK), Middle(Label(choice.label, theme.STRONG))], 12)
         for choice in choices
     ]
     hints = Flow([*keys, Grow(Middle(Label(advice, theme.LEAD)))], 36)
     body = Column([Grow(_Panels(panels, task.field)), hints])
-    return Page("instructions", headline, body, actions, primary, t(task.title))
+    return Page("instructions", headline, body, actions, primary, eyebrow)
+
+
+def form_text(t: Words, form: Form) -> str:
+    return f"{t(form.label)} · {duration_text(t, form)}"
 
 
 class _Panels(Arranged):

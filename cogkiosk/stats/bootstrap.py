@@ -1,5 +1,7 @@
 """Resampling that gives the same interval for the same answers."""
 
+import math
+
 import numpy as np
 from numpy.random import Generator, default_rng
 
@@ -8,6 +10,12 @@ from cogkiosk.stats.likelihood import Array
 
 def resampler() -> Generator:
     return default_rng(0)
+
+
+def narrowest_interval(draws: Array) -> tuple[float, float]:
+    ordered, held = np.sort(draws), math.ceil(0.95 * len(draws))
+    start = int(np.argmin(ordered[held - 1 :] - ordered[: len(ordered) - held + 1]))
+    return float(ordered[start]), float(ordered[start + held - 1])
 
 
 def percentile_interval(draws: Array) -> tuple[float, float]:

@@ -2,8 +2,8 @@
 
 from cogkiosk.display.items import square
 from cogkiosk.i18n.words import Words
-from cogkiosk.run.report import Explanation, Feedback, Instructions, Panel
-from cogkiosk.run.steps import Row, cross
+from cogkiosk.run.report import LARGE_CROSS, Explanation, Feedback, Instructions, Panel
+from cogkiosk.run.steps import Row
 from cogkiosk.tasks.change_detection.procedure import COLOURS, choices
 
 ICON = (
@@ -15,7 +15,7 @@ ICON = (
 
 
 def instructions(t: Words) -> Instructions:
-    mark = tuple(line.placed(0, 0, 2) for line in cross())
+    mark = LARGE_CROSS
     places = {"red": (-0.34, -0.27), "blue": (0.33, -0.22), "green": (-0.27, 0.28)}
     squares = [square(x, y, 0.15, COLOURS[name]) for name, (x, y) in places.items()]
     squares.append(square(0.36, 0.24, 0.15, COLOURS["yellow"]))

@@ -1,0 +1,27 @@
+"""Means of response times."""
+
+import numpy as np
+
+from cogkiosk.stats.distributions import t_critical_95
+from cogkiosk.stats.likelihood import Array
+
+_ROBUST_LIMIT = 2.5 * 1.4826  # in median absolute deviations: 2.5 SD, for normal data
+
+
+def robust_means(samples: Array) -> Array:
+    """The mean of each row, without its outliers. A row whose MAD is 0 keeps everything."""
+    deviations = np.abs(samples - np.median(samples, axis=1, keepdims=True))
+    mad = np.median(deviations, axis=1, keepdims=True)
+    kept = (deviations <= _ROBUST_LIMIT * mad) | (mad == 0)
+    return np.asarray((samples * kept).sum(axis=1) / kept.sum(axis=1))
+
+
+def welch_difference(first: Array, second: Array) -> tuple[float, float, float]:
+    """The difference of two means, and its 95% interval with no assumption of equal spread."""
+    difference = float(first.mean() - second.mean())
+    one, other = (float(sample.var(ddof=1)) / len(sample) for sample in (first, second))
+    if not one + other:
+        return difference, difference, difference
+    degrees = (one + other) ** 2 / (one**2 / (len(first) - 1) + other**2 / (len(second) - 1))
+    margin = t_critical_95(degrees) * (one + other) ** 0.5
+    return difference, difference - margin, difference + margin

@@ -1,0 +1,1 @@
+"""The precision of the approximate number sense: which colour has more dots?"""

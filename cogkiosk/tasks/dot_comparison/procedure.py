@@ -1,0 +1,122 @@
+"""Which trials a run has, and how each one goes."""
+
+import math
+from random import Random
+from typing import NamedTuple
+
+from cogkiosk.display.items import Disc, Items
+from cogkiosk.i18n.words import Words
+from cogkiosk.run.scatter import scatter
+from cogkiosk.run.steps import EMPTY, Ask, Choice, Flash, Show, Trial, TrialContext, cross
+
+FIELD, BLUE, YELLOW = "#808080", "#0000C8", "#FFE600"
+RATIOS = ((1, 2), (3, 4), (5, 6), (7, 8), (9, 10))
+SIZE_RULES = ("equal_size", "equal_area")
+FEWEST, MOST = 5, 20
+TYPICAL_DIAMETER = 0.045
+SIZE_SPREAD = 0.33
+DOT_GAP = 0.012
+CROSS = cross()
+
+COLUMNS = (
+    "n_blue",
+    "n_yellow",
+    "ratio",
+    "more",
+    "size_rule",
+    "response",
+    "correct",
+    "rt_ms",
+    "area_blue",
+    "area_yellow",
+)
+
+# "1 to 2" and not "1:2", which a spreadsheet would turn into a time of day.
+PAIRS = {
+    f"{few} to {many}": [
+        (few * n, many * n) for n in range(1, MOST // many + 1) if few * n >= FEWEST
+    ]
+    for few, many in RATIOS
+}
+
+
+class Condition(NamedTuple):
+    ratio: str
+    size_rule: str
+    more: str
+
+
+def _cells(ratios: list[str]) -> list[Condition]:
+    return [
+        Condition(r, rule, more)
+        for r in ratios
+        for rule in SIZE_RULES
+        for more in ("blue", "yellow")
+    ]
+
+
+def plan(trials: int, random: Random) -> list[Condition]:
+    cells = _cells(list(PAIRS))
+    return random.sample(cells * (trials // len(cells)), trials)
+
+
+def practice(random: Random) -> list[Condition]:
+    """Ten trials at the easiest ratio."""
+    return random.sample(_cells(["1 to 2"]) * 3, 10)
+
+
+def choices(t: Words) -> tuple[Choice, ...]:
+    return Choice("blue", "F", t("Blue")), Choice("yellow", "J", t("Yellow"))
+
+
+def trial(condition: Condition, context: TrialContext) -> Trial:
+    few, many = context.random.choice(PAIRS[condition.ratio])
+    n_blue, n_yellow = (many, few) if condition.more == "blue" else (few, many)
+    blue, yellow = _diameters(n_blue, n_yellow, condition.size_rule, context.random)
+    dots = _dots(blue, yellow, context.random)
+
+    yield Show(CROSS, ms=500)
+    yield Show(EMPTY, ms=250)
+    answer = yield Ask(EMPTY, choices(context.t), first=(Flash(dots, ms=200),))
+
+    return {
+        **condition._asdict(),
+        "n_blue": n_blue,
+        "n_yellow": n_yellow,
+        "response": answer.choice,
+        "correct": int(answer.choice == condition.more),
+        "rt_ms": answer.rt_ms,
+        "area_blue": round(_area(blue), 6),
+        "area_yellow": round(_area(yellow), 6),
+    }
+
+
+def _area(diameters: list[float]) -> float:
+    return math.pi / 4 * math.hypot(*diameters) ** 2
+
+
+def _diameters(
+    n_blue: int, n_yellow: int, size_rule: str, random: Random
+) -> tuple[list[float], list[float]]:
+    blue, yellow = _varied(n_blue, random), _varied(n_yellow, random)
+    if size_rule == "equal_size":
+        return blue, yellow
+    # Both colours move towards each other, so that a typical dot keeps its size.
+    growth = (_area(yellow) / _area(blue)) ** 0.25
+    return [size * growth for size in blue], [size / growth for size in yellow]
+
+
+def _varied(count: int, random: Random) -> list[float]:
+    """Diameters in mirrored pairs, so that their mean is exactly the typical one."""
+    offsets = [SIZE_SPREAD * random.random() for _ in range(count // 2)]
+    offsets += [-offset for offset in offsets] + [0.0] * (count % 2)
+    return [TYPICAL_DIAMETER * (1 + offset) for offset in offsets]
+
+
+def _dots(blue: list[float], yellow: list[float], random: Random) -> Items:
+    # Largest first: they are the hardest to fit, and neither colour gets first pick of places.
+    dots = sorted(
+        [(size, BLUE) for size in blue] + [(size, YELLOW) for size in yellow], reverse=True
+    )
+    places = scatter(random, [(size + DOT_GAP) / 2 for size, _ in dots], reach=0.5)
+    return tuple([Disc(x, y, *dot) for (x, y), dot in zip(places, dots, strict=True)])

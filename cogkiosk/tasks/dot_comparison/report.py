@@ -1,0 +1,114 @@
+"""The result in words, a chart and a table."""
+
+import math
+
+import numpy as np
+
+from cogkiosk.i18n.words import Words
+from cogkiosk.run.report import (
+    Axis,
+    Chart,
+    Curve,
+    Mark,
+    Point,
+    Points,
+    Report,
+    Table,
+    estimate_text,
+    round_axis,
+    share_axis,
+)
+from cogkiosk.tasks.dot_comparison.procedure import RATIOS
+from cogkiosk.tasks.dot_comparison.scoring import OPEN_ABOVE, Acuity, chance_correct
+
+_HARDEST, _EASIEST = 0.915, 0.45  # the chart's ends, as ratios
+
+
+def report(result: Acuity, t: Words) -> Report:
+    rows = [
+        [
+            f"{ratio.numerator}:{ratio.denominator}",
+            f"{correct} / {trials}",
+            t.percent(correct / trials),
+        ]
+        for ratio, correct, trials in result.tallies
+    ]
+    return Report(
+        sentence=_sentence(result, t),
+        context=t(
+            "Smaller is sharper. In one study, 14-year-olds had 0.265 (from 0.119 to 0.567)."
+        ),
+        chart=_accuracy_chart(result, t),
+        more_charts=[_size_rule_chart(result, t)],
+        table=Table([t("Ratio"), t("Right answers"), t("Share")], rows),
+        facts=_facts(result, t),
+    )
+
+
+def _sentence(result: Acuity, t: Words) -> str:
+    w = result.scores["w"].value
+    if w is not None and OPEN_ABOVE not in result.warnings:
+        counts = np.arange(11, 100)
+        told_apart = counts[chance_correct(10 / counts, w) >= 0.75]
+        if len(told_apart):
+            return t("You can usually tell 10 dots from {count}", count=told_apart[0])
+    return t("Your answers were close to guessing")
+
+
+def _facts(result: Acuity, t: Words) -> list[str]:
+    lapse, effect = result.scores["lapse"].value, result.scores["area_effect"]
+    if lapse is None:
+        return []
+    facts = [t("Rounds put down to lapses: {share}", share=t.percent(lapse))]
+    if effect.reason:
+        return [*facts, t("Area effect: {effect}", effect=t(effect.reason))]
+    if effect.note:
+        verdict = t(effect.note)
+    elif (effect.value or 0) > 0:
+        verdict = t("harder when the areas were equal")
+    else:
+        verdict = t("easier when the areas were equal")
+    judged = f"{estimate_text(t, effect, 2)}, {verdict}"
+    return [*facts, t("Area effect: {effect}", effect=judged)]
+
+
+def _place(ratio: float) -> float:
+    """Spreads out the close ratios, which would crowd together on a plain scale."""
+    return math.log(-math.log(ratio))
+
+
+def _accuracy_chart(result: Acuity, t: Words) -> Chart:
+    points = [
+        Point(_place(float(ratio)), correct / trials) for ratio, correct, trials in result.tallies
+    ]
+    marks: list[Mark] = []
+    w, lapse = result.scores["w"].value, result.scores["lapse"].value
+    if w is not None and lapse is not None:
+        ratios = _EASIEST ** np.geomspace(math.log(_HARDEST, _EASIEST), 1, 40)
+        shares = chance_correct(ratios, w, lapse)
+        marks.append(Curve(list(zip(map(_place, ratios), shares, strict=True)), t("fitted model")))
+    ticks = [(_place(few / many), f"{few}:{many}") for few, many in reversed(RATIOS)]
+    return Chart(
+        t("Right answers, from hard pairs to easy ones"),
+        Axis(t("Ratio of the two counts"), _place(_HARDEST), _place(_EASIEST), ticks),
+        share_axis(t, [point.y for point in points]),
+        [*marks, Points(points)],
+    )
+
+
+def _size_rule_chart(result: Acuity, t: Words) -> Chart:
+    fits = {
+        t("Same dot size"): result.scores["w_equal_size"],
+        t("Same area"): result.scores["w_equal_area"],
+    }
+    points = [Point(x, w.value, w.low, w.high) for x, w in enumerate(fits.values()) if w.value]
+    ticks = [
+        (x, f"{label}: {t.number(w.value, 2) if w.value else '–'}")
+        for x, (label, w) in enumerate(fits.items())
+    ]
+    return Chart(
+        t("w for each kind of round"),
+        Axis("", -0.5, 1.5, ticks),
+        round_axis(t, "", [0, 0.4, *(point.high or 0 for point in points)]),
+        [Points(points)],
+    )

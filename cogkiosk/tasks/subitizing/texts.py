@@ -1,0 +1,79 @@
+"""The instructions, the practice feedback and the explanation."""
+
+from random import Random
+
+from cogkiosk.display.items import Disc
+from cogkiosk.i18n.words import Words
+from cogkiosk.run.report import LARGE_CROSS, Explanation, Feedback, Instructions, Panel
+from cogkiosk.run.steps import Choice, Row
+from cogkiosk.tasks.subitizing.procedure import INK, mask
+
+_PLACES = ((-0.24, -0.2), (0.22, -0.12), (-0.07, 0.22))
+
+ICON = tuple(Disc(x, y, 0.18, "#1B2430") for x, y in _PLACES)
+
+
+def instructions(t: Words) -> Instructions:
+    dots = tuple(Disc(x, y, 0.1, INK) for x, y in _PLACES)
+    return Instructions(
+        t("How many dots did you see?"),
+        (
+            Panel(LARGE_CROSS, t("Look at the cross"), t("It shows that the dots are coming.")),
+            Panel(dots, t("Dots flash"), t("There are between 1 and 9 of them.")),
+            Panel(mask(Random(1)), t("Press the number"), t("A pattern wipes the dots away.")),
+        ),
+        (Choice(None, "1–9", t("Number of dots")),),
+        t("Be as quick as you can while still being right."),
+    )
+
+
+def feedback(row: Row, t: Words) -> Feedback:
+    text = t.plural("There was {n} dot.", "There were {n} dots.", row["count"])
+    return Feedback(bool(row["correct"]), text)
+
+
+def explanation(t: Words) -> Explanation:
+    return Explanation(
+        method=[
+            t(
+                "A few dots are seen all at once, which is called subitizing. More dots have to be "
+                "counted, and that takes longer. Your range is where your times start to rise."
+            ),
+            t(
+                "For each number, the test takes the average time of your right answers, without "
+                "unusually fast or slow ones. It fits an S-shaped curve to these averages."
+            ),
+            t(
+                "A straight line follows the steepest part of the curve down to the level of its "
+                "flat start. They meet at your range."
+            ),
+            t(
+                "For the interval, your answers are drawn again at random 1,000 times. It is the "
+                "narrowest span that holds 95% of the results."
+            ),
+        ],
+        look_for=[
+            t(
+                "Look for a flat start, then a bend. "
+                "If the times rise evenly, the range says little."
+            ),
+            t("Mistakes usually begin a little above your range."),
+        ],
+        things_to_try=[
+            t("Rest your fingers on the number keys, so that you need not look for them."),
+            t("Take Number sense too. It measures how well you judge larger amounts."),
+        ],
+        limits=[
+            t("Eight rounds for each number give a wide interval."),
+            t(
+                "Finding a key takes time. If some keys take you longer to find than others, "
+                "the bend moves."
+            ),
+            t("In the published study people answered aloud, so their times differ from yours."),
+            t("The result says nothing about how good you are at maths, or about dyscalculia."),
+        ],
+        references=[
+            "Leibovich-Raveh, Lewis, Al-Rubaiey Kadhim & Ansari (2018). A new method for "
+            "calculating individual subitizing ranges. Journal of Numerical Cognition 4, 429–447.",
+        ],
+    )

@@ -1,0 +1,1 @@
+"""The time that a change of rule costs, with a cue on every trial."""

@@ -1,0 +1,50 @@
+"""The result in words, a chart and a table."""
+
+from statistics import fmean
+
+from cogkiosk.i18n.words import Words
+from cogkiosk.run.report import Axis, Chart, Point, Points, Report, Table, round_axis
+from cogkiosk.tasks.task_switching.scoring import SwitchCost
+
+_CLOUD_WIDTH = 0.5
+_FEW_TRIALS = 100
+
+
+def report(result: SwitchCost, t: Words) -> Report:
+    kinds = {t("Same rule"): result.repeat_times, t("New rule"): result.switch_times}
+    rows = [
+        [label, t.number(len(times)), t.number(fmean(times)) if times else "–"]
+        for label, times in kinds.items()
+    ]
+    # Each kind's answers lie side by side in the order that they were given.
+    answers = [
+        Point(x + _CLOUD_WIDTH * ((place + 0.5) / len(times) - 0.5), time)
+        for x, times in enumerate(kinds.values())
+        for place, time in enumerate(times)
+    ]
+    means = [Point(x, fmean(times)) for x, times in enumerate(kinds.values()) if times]
+    chart = Chart(
+        t("Time to answer, in milliseconds"),
+        Axis("", -0.5, 1.5, list(enumerate(kinds))),
+        round_axis(t, "", [0, 1000, *(point.y for point in answers)]),
+        [Points(answers, t("one answer"), faint=True), Points(means, t("average"))],
+    )
+    if result.trials < _FEW_TRIALS:
+        context = t("This short run is rough. The long version, or a trend over weeks, says more.")
+    else:
+        context = t("The cost varies from day to day, so follow your trend over weeks.")
+    return Report(
+        sentence=_sentence(result, t),
+        context=context + " " + t("In one study of 65 people, the middle cost was about 90 ms."),
+        chart=chart,
+        more_charts=[],
+        table=Table([t("Round"), t("Usable answers"), t("Mean time (ms)")], rows),
+        facts=[t("Right answers: {share}", share=t.percent(result.scores["accuracy"].value or 0))],
+    )
+
+
+def _sentence(result: SwitchCost, t: Words) -> str:
+    cost = result.scores["switch_cost_ms"]
+    if cost.value is None or (cost.low or 0) <= 0:
+        return t("This run shows no clear cost of switching")
+    return t("A change of rule cost you about {ms} ms", ms=t.number(cost.value))

@@ -1,0 +1,65 @@
+"""The switch cost: mean time after a change of rule, less mean time after none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from cogkiosk.i18n.words import msg
+from cogkiosk.run.scores import TOO_FEW_ANSWERS, Column, Estimate, Result, withheld
+from cogkiosk.run.steps import Row
+from cogkiosk.stats.distributions import coin_tail
+from cogkiosk.stats.means import welch_difference
+
+COLUMNS = (
+    Column("rule", "text"),
+    Column("correct", "flag", may_be_empty=True),
+    Column("rt_ms", "number", may_be_empty=True),
+    Column("block", "text", optional=True, may_be_empty=True),
+    Column("digit", "integer", optional=True, may_be_empty=True),
+)
+
+FASTEST_MS = 200
+FEWEST_OF_EACH_KIND = 6
+RULES_DISAGREE_ON = (2, 4, 7, 9)
+
+TOO_FEW_USABLE = msg("There are too few right answers of each kind to compare their times.")
+RULES_NOT_FOLLOWED = msg("Too many answers were wrong to be sure that both rules were followed.")
+
+
+@dataclass(frozen=True)
+class SwitchCost(Result):
+    switch_times: Sequence[float]
+    repeat_times: Sequence[float]
+
+
+def score(rows: Sequence[Row]) -> SwitchCost:
+    switches: list[float] = []
+    repeats: list[float] = []
+    for before, row in pairwise(rows):
+        if row["block"] == before["block"] and _right(row) and row["rt_ms"] >= FASTEST_MS:
+            (repeats if row["rule"] == before["rule"] else switches).append(row["rt_ms"])
+
+    # Someone who ignores the rule is right on all other digits, so only these can tell.
+    telling = [row for row in rows if row["digit"] in RULES_DISAGREE_ON] or rows
+    if min(len(switches), len(repeats)) < FEWEST_OF_EACH_KIND:
+        cost = switch = repeat = withheld(TOO_FEW_USABLE)
+    elif coin_tail(sum(map(_right, telling)), len(telling)) >= 0.05:
+        cost = switch = repeat = withheld(RULES_NOT_FOLLOWED)
+    else:
+        cost = Estimate(*welch_difference(np.array(switches), np.array(repeats)))
+        switch, repeat = (Estimate(float(np.mean(times))) for times in (switches, repeats))
+    accuracy = Estimate(sum(map(_right, rows)) / len(rows)) if rows else withheld(TOO_FEW_ANSWERS)
+    scores = {
+        "switch_cost_ms": cost,
+        "switch_rt_ms": switch,
+        "repeat_rt_ms": repeat,
+        "accuracy": accuracy,
+    }
+    return SwitchCost(len(rows), scores, switches, repeats)
+
+
+def _right(row: Row) -> bool:
+    """No answer counts as an error."""
+    return bool(row["correct"]) and row["rt_ms"] is not None

@@ -1,0 +1,41 @@
+from functools import partial
+from typing import Any
+
+from cogkiosk.i18n.words import msg
+from cogkiosk.run.report import Headline
+from cogkiosk.run.task import Analysis, Form, Task
+from cogkiosk.tasks.task_switching import observer, procedure, sequence, texts
+
+
+def _analysis() -> Analysis[Any]:
+    from cogkiosk.tasks.task_switching import report, scoring
+
+    return Analysis(scoring.COLUMNS, scoring.score, report.report)
+
+
+TASK = Task(
+    name="task-switching",
+    version=1,
+    place=5,
+    title=msg("Switching rules"),
+    question=msg("What does a change of rule cost you?"),
+    icon=texts.ICON,
+    instructions=texts.instructions,
+    explanation=texts.explanation,
+    field=procedure.FIELD,
+    forms=(
+        Form(
+            "standard", msg("Standard"), minutes=2, plan=partial(sequence.plan, 32), break_every=32
+        ),
+        Form("long", msg("Long"), minutes=5, plan=partial(sequence.plan, 160), break_every=80),
+    ),
+    practice=sequence.practice,
+    trial=procedure.trial,
+    feedback=texts.feedback,
+    columns=procedure.COLUMNS,
+    gap_ms=procedure.GAP_MS,
+    order_matters=True,
+    headline=Headline("switch_cost_ms", msg("Switch cost (ms)"), decimals=0, scale=(0, 400)),
+    analysis=_analysis,
+    observer=observer.OBSERVER,
+)

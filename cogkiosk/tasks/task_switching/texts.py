@@ -1,0 +1,87 @@
+"""The instructions, the practice feedback and the explanation."""
+
+from cogkiosk.display.items import Items, Line, Text
+from cogkiosk.i18n.words import Words
+from cogkiosk.run.report import Explanation, Feedback, Instructions, Panel
+from cogkiosk.run.steps import Row
+from cogkiosk.tasks.task_switching.procedure import CUE_COLOURS, choices, stimulus
+from cogkiosk.tasks.task_switching.sequence import MAGNITUDE, PARITY
+
+ICON: Items = (
+    *(
+        Line(0.27 * way, y, x * way, y + dy, 0.03, CUE_COLOURS[rule])
+        for rule, way, y in ((PARITY, 1, -0.33), (MAGNITUDE, -1, 0.33))
+        for x, dy in ((-0.27, 0), (0.18, -0.07), (0.18, 0.07))
+    ),
+    Text("7", 0, 0, 0.46, "#1B2430", "Bold"),
+)
+
+
+def instructions(t: Words) -> Instructions:
+    return Instructions(
+        t("Follow the rule above the digit"),
+        (
+            Panel(
+                stimulus(PARITY, 7, t, cue_size=0.07),
+                t("One rule"),
+                t("7 is odd, so press the left button, or F."),
+            ),
+            Panel(
+                stimulus(MAGNITUDE, 7, t, cue_size=0.07),
+                t("The other rule"),
+                t("7 is bigger than 5, so press the right button, or J."),
+            ),
+        ),
+        choices(t),
+        t("The rule keeps changing. Be quick, but be right."),
+    )
+
+
+def feedback(row: Row, t: Words) -> Feedback:
+    digit = row["digit"]
+    if row["rule"] == PARITY:
+        text = t("{n} is odd.", n=digit) if digit % 2 else t("{n} is even.", n=digit)
+    elif digit < 5:
+        text = t("{n} is smaller than 5.", n=digit)
+    else:
+        text = t("{n} is bigger than 5.", n=digit)
+    return Feedback(bool(row["correct"]), text)
+
+
+def explanation(t: Words) -> Explanation:
+    return Explanation(
+        method=[
+            t(
+                "The switch cost is your average time when the rule had just changed, minus your "
+                "average time when it had not. A slow hand adds to both, so it does not matter."
+            ),
+            t(
+                "Wrong answers and answers faster than 200 ms are left out. So is the first round "
+                "after a start, break or pause, since no rule came just before it."
+            ),
+            t("The interval is wide when your times vary a lot, or when there are few rounds."),
+            t(
+                "A number is given only if you were clearly better than guessing on 2, 4, 7 and 9. "
+                "On these digits the two rules ask for different buttons."
+            ),
+        ],
+        look_for=[
+            t("Each small dot is one answer. The gap between the two large dots is your cost."),
+            t("If the interval includes 0, this run cannot show that switching cost you anything."),
+        ],
+        things_to_try=[
+            t("Take the long version. Its interval is less than half as wide."),
+            t("Follow your trend over several weeks, and not the step between two runs."),
+        ],
+        limits=[
+            t(
+                "The standard version is rough. In data from 65 people, two sets of 32 rounds "
+                "agreed only weakly (correlation 0.42). With 160 rounds they agreed well (0.79)."
+            ),
+            t("Tiredness and interruptions change the result from day to day."),
+            t("Practice lowers your cost in this test. That need not carry over to everyday life."),
+        ],
+        references=[
+            t("Geddert & Egner (2022): the public data behind the figures shown here."),
+        ],
+    )
