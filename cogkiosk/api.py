@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from cogkiosk.errors import UserError
+from cogkiosk.exchange.pyvdt_files import score_pyvdt_file
+from cogkiosk.exchange.tables import MissingColumnsError
 from cogkiosk.exchange.trials import read_trials, typed_rows
 from cogkiosk.run.scores import UNFINISHED, Estimate, Result, withheld
 from cogkiosk.tasks import task_named
@@ -29,12 +31,20 @@ def score_file(
 ) -> list[dict[str, Any]]:
     """Score each participant and run in a table, as `cogkiosk score --json` prints them."""
     task = task_named(test)
-    analysis = task.analysis()
+    analysis, default_form = task.analysis(), task.forms[0].name
+    try:
+        groups = read_trials(Path(path), analysis.columns, encoding)
+    except MissingColumnsError:
+        scored = score_pyvdt_file(Path(path), encoding) if test == "digit-monitoring" else None
+        if scored is None:
+            raise
+        return [result.record(test, default_form, who, run) for who, run, result in scored]
     records = []
-    for group in progress(read_trials(Path(path), analysis.columns, encoding)):
+    for group in progress(groups):
         result = analysis.score(group.rows)
         if not group.finished:
             result = Result(result.trials, dict.fromkeys(result.scores, withheld(UNFINISHED)))
-        form = group.form or task.forms[0].name
-        records.append(result.record(test, form, group.participant, group.run))
+        records.append(
+            result.record(test, group.form or default_form, group.participant, group.run)
+        )
     return records

@@ -2,6 +2,7 @@
 
 import gc
 import math
+from collections.abc import Callable
 
 from cogkiosk.display.base import Display
 from cogkiosk.display.clock import FrameClock
@@ -16,6 +17,7 @@ class App:
     def __init__(self, display: Display) -> None:
         self.display = display
         self.running = True
+        self.on_close: Callable[[], None] = lambda: None  # when the window is closed
         self._clock = FrameClock()
         self._echoes = EchoFilter()
         self._shown: Picture | None = None
@@ -69,6 +71,7 @@ class App:
             return
         if isinstance(event, WindowEvent):
             if event.what == "closed":
+                self.on_close()
                 self.quit()
             elif event.what == "resized":
                 self.scene.lay_out(self.display.size)

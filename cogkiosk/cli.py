@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import NoReturn, TypeVar
 
 from cogkiosk import __version__
-from cogkiosk.errors import UserError
+from cogkiosk.errors import UserError, reason
+from cogkiosk.run.records import MAX_COMMENT_LENGTH
 
 # The fits are small, and idle BLAS threads would cost memory and compete with the frames.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -34,6 +35,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        print(f"cogkiosk: {error.filename or 'output'}: {reason(error)}", file=sys.stderr)
+        return 2
     return 0
 
 
@@ -57,7 +61,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.set_defaults(
         module="kiosk", data_dir=None, lang=None, windowed=False, json=False, test=None
     )
-    parser.set_defaults(form=None, participant=None)
+    parser.set_defaults(form=None, participant=None, name=None, pyvdt=None)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
     def command(name: str, module: str, text: str, *, window: bool = False) -> _Parser:
@@ -93,12 +97,21 @@ def _parser() -> argparse.ArgumentParser:
     add("--encoding", help="such as cp1250; default: recognised from the file")
 
     add = command("export", "export", "write the stored runs to files").add_argument
-    add("--format", choices=["csv"], required=True)
+    add("--format", choices=["csv", "pyvdt"], required=True)
     add("--out", type=_folder, required=True, metavar="DIR")
     add("--participant", type=_participant, metavar="ID", help="only this person's runs")
     add("--test", metavar="TEST", help="only this test's runs")
     add("--since", type=_day, metavar="DATE", help="only runs on or after this day (YYYY-MM-DD)")
     add("--until", type=_day, metavar="DATE", help="only runs on or before this day")
+
+    add = command("import-pyvdt", "import_pyvdt", "take in a site's PyVDT set-up").add_argument
+    add("paths", type=Path, nargs="+", metavar="PATH", help="pyvdt.ini, lists, or their folder")
+
+    plot = command("plot-frames", "plot_frames", "plot the time between frames", window=True)
+    add = plot.add_mutually_exclusive_group().add_argument
+    add("file", type=Path, nargs="?", metavar="FILE", help="a PyVDT frame log")
+    add("--run", metavar="UUID", help="a stored run; default: the latest with a frame log")
+    plot.add_argument("--out", type=Path, metavar="PNG", help="save the plot, and open no window")
 
     command("check-timing", "check_timing", "measure this screen", window=True)
     command("self-test", "self_test", "prove that this installation works")
@@ -122,7 +135,25 @@ def _add_shared(parser: argparse.ArgumentParser, *, window: bool) -> None:
 def _add_test(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("test", metavar="TEST", help="such as change-detection")
     parser.add_argument("--form", metavar="F", help="default: the test's first")
-    parser.add_argument("--participant", type=_participant, metavar="ID")
+    add = parser.add_argument
+    add("--participant", type=_participant, metavar="ID")
+    add("--name", type=_text(0, 40), help="the participant's")
+    add("--comment", type=_text(0, MAX_COMMENT_LENGTH), default="", help="kept with the run")
+    add(
+        "--set",
+        type=_setting,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a setting of the test, such as rate_1=1.5; may be repeated",
+    )
+    add(
+        "--pyvdt",
+        type=Path,
+        action="append",
+        metavar="PATH",
+        help="a pyvdt.ini, a sequence file or their folder, for this time only; may be repeated",
+    )
 
 
 def _within(kind: type[_Number], low: _Number, high: _Number) -> Callable[[str], _Number]:
@@ -148,10 +179,23 @@ def _assignment(text: str) -> tuple[str, float]:
     raise argparse.ArgumentTypeError(f"{text!r} is not NAME=NUMBER")
 
 
-def _participant(text: str) -> str:
-    if not (0 < len(text.strip()) <= 40 and text.isprintable()):
-        raise argparse.ArgumentTypeError("an ID is 1 to 40 printable characters")
-    return text.strip()
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=VALUE")
+    return name.strip(), value.strip()
+
+
+def _text(shortest: int, longest: int) -> Callable[[str], str]:
+    def convert(text: str) -> str:
+        if not (shortest <= len(text.strip()) <= longest and text.isprintable()):
+            raise argparse.ArgumentTypeError(f"use {shortest} to {longest} printable characters")
+        return text.strip()
+
+    return convert
+
+
+_participant = _text(1, 40)
 
 
 def _folder(text: str) -> Path:

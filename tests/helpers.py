@@ -3,7 +3,8 @@ from random import Random
 
 from cogkiosk.display.items import Box
 from cogkiosk.i18n.words import Words
-from cogkiosk.run.steps import Answer, Ask, TrialContext
+from cogkiosk.run.records import Attempt
+from cogkiosk.run.steps import Answer, Ask, Heard, Listen, TrialContext
 from cogkiosk.simulation.simulate import Simulation
 from cogkiosk.tasks import task_named
 
@@ -60,14 +61,16 @@ def await_question(driver):
 
 
 def steps_of(task, condition, seed):
-    """A trial's steps and its row, when nobody answers."""
-    trial = task.trial(condition, TrialContext(Random(seed), Words(), [], {}))
+    """A trial's steps and its rows, when nobody answers."""
+    settings = task.setup([], Words()).resolve({})
+    trial = task.trial(condition, TrialContext(Random(seed), Words(), [], settings))
     steps = [next(trial)]
     try:
         while True:
-            steps.append(trial.send(Answer(None, None) if isinstance(steps[-1], Ask) else None))
+            silence = {Ask: Answer(None, None), Listen: Heard(len(steps), ())}
+            steps.append(trial.send(silence.get(type(steps[-1]))))
     except StopIteration as end:
-        return steps, end.value
+        return steps, Attempt(1, "test", 1, 1, "counted", end.value).rows
 
 
 def read_csv(path):

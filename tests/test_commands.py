@@ -8,6 +8,7 @@ import pytest
 
 from cogkiosk.display import fonts
 from cogkiosk.simulation.simulate import Simulation
+from cogkiosk.storage.lock import sole_kiosk
 from tests.helpers import MEMORY, answer_trials, read_csv, start_test
 
 SIMULATE = ("simulate", "change-detection")
@@ -134,7 +135,29 @@ def test_an_export_never_replaces_someone_elses_file(cli, store, tmp_path):
     Simulation(MEMORY).run(store, seed=1)
     out = tmp_path / "out"
     out.mkdir()
-    (out / "runs.csv").write_text("my marathon times")
+    (out / "runs.csv").write_text("participant,run,notes")
     assert "not an earlier export" in export(cli, out).complaint
-    assert [(p.name, p.read_text()) for p in out.iterdir()] == [("runs.csv", "my marathon times")]
+    assert [(p.name, p.read_text()) for p in out.iterdir()] == [
+        ("runs.csv", "participant,run,notes")
+    ]
     assert "is a file" in export(cli, out / "runs.csv").complaint
+
+
+def test_files_left_from_an_earlier_export_are_named(cli, store, tmp_path):
+    Simulation(MEMORY).run(store, seed=1)
+    assert export(cli, tmp_path).err == ""
+    assert "change-detection_trials.csv is not" in export(cli, tmp_path, "--test", "subitizing").err
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"), [("test = 'new'", "no test 'new'"), ("scores = '{'", "damaged")]
+)
+def test_a_run_that_cannot_be_read_is_named(cli, store, tmp_path, change, cause):
+    Simulation(MEMORY).run(store, seed=1)
+    store.database.write(f"UPDATE runs SET {change}")
+    assert cause in export(cli, tmp_path).complaint
+
+
+def test_a_second_kiosk_on_one_data_folder_is_refused(cli, store, data_dir):
+    with sole_kiosk(data_dir):
+        assert "already open" in cli().complaint

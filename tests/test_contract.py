@@ -9,6 +9,7 @@ import pytest
 from cogkiosk.api import score
 from cogkiosk.dev.driver import Driver
 from cogkiosk.display.virtual import VirtualDisplay
+from cogkiosk.flow.briefing import Wishes
 from cogkiosk.flow.visit import Visit
 from cogkiosk.i18n.catalogues import Languages
 from cogkiosk.run.observer import Reaction
@@ -18,6 +19,7 @@ from cogkiosk.tasks import all_tasks
 from tests.helpers import answer_trials, attempts, last_run, observer, read_csv, steps_of
 
 FORMS = [pytest.param(t, f, id=f"{t.name}-{f.name}") for t in all_tasks() for f in t.forms]
+BOOKKEEPING = ("block", "trial", "restarts")
 every_form = pytest.mark.parametrize(("task", "form"), FORMS)
 every_task = pytest.mark.parametrize("task", all_tasks(), ids=lambda task: task.name)
 
@@ -46,15 +48,15 @@ def test_device_and_language_change_no_answer(task, device, language, store):
 
 @every_form
 def test_the_design_survives_a_pause_dropped_frames_and_a_crash(task, form, driver, store):
-    Visit(driver.kiosk).instructions(task, form)
+    Visit(driver.kiosk).instructions(task, Wishes(form))
     driver.press("Start practice")
     driver.answer(observer(task))
     driver.press("Start the test")
     driver.display.drop_rate = 0.005
-    answer_trials(driver, 5, task)
+    driver.answer(observer(task), until=lambda: driver.picture.stimulus)
     driver.key("Esc")
     driver.press("Resume")
-    answer_trials(driver, 9, task)
+    answer_trials(driver, min(9, form.break_every), task)
     before = attempts(store)
 
     Driver(store, start=driver.kiosk.now()).finish(observer(task))
@@ -73,6 +75,7 @@ def test_the_export_scores_back_to_the_same_result(task, form, cli, data_dir, tm
     scored = cli("score", task.name, tmp_path / f"{task.name}_trials.csv", "--json").records
     assert [{key: record[key] for key in scored[0]} for record in simulated] == scored
     extra = read_csv(tmp_path / f"{task.name}_attempts.csv")
+    assert {row["phase"] for row in extra} >= {"practice"}
     assert sum(row["phase"] == "test" for row in extra) == sum(r["repeated"] for r in simulated)
 
 
@@ -85,8 +88,10 @@ def test_the_stated_duration_is_about_right(task, form, store):
 @every_task
 def test_rows_have_the_declared_columns(task):
     for seed, condition in enumerate([*task.practice(Random(0)), *task.forms[0].plan(Random(0))]):
-        _, row = steps_of(task, condition, seed)
-        assert sorted(row) == sorted(task.columns)
+        for row in steps_of(task, condition, seed)[1]:
+            assert (
+                set(task.columns) <= set(row) <= {*task.columns, *condition._fields, *BOOKKEEPING}
+            )
 
 
 class Guesser:
@@ -119,7 +124,10 @@ def test_careless_answers_give_no_confident_number(task, habit):
 
 @every_task
 def test_no_answers_give_no_score(task):
-    for rows in ([], [steps_of(task, c, 0)[1] for c in task.forms[0].plan(Random(0))]):
+    for rows in (
+        [],
+        [row for c in task.forms[0].plan(Random(0)) for row in steps_of(task, c, 0)[1]],
+    ):
         result = score(task.name, rows)
         assert result.scores[task.headline.score].value is None
         assert result.scores[task.headline.score].reason

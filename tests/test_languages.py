@@ -80,9 +80,10 @@ def test_a_site_adds_a_language_and_rewords_a_message(store, data_dir):
         ("de.po", b'\n\nmsgid "Quit"\nmsgstr "{x.y}"\n', "line 3: the English text has no {x.y}"),
         ("de.po", b'msgid "Quit"\nmsgstr "a {"\n', "no partner"),
         ("de.po", b'msgid "Quit"\nmsgstr "\xe4"\n', "UTF-8"),
+        ("de.po", b'msgid ""\nmsgstr "Plural-Forms: nplurals=2; plural=n/0;"\n', "not a valid"),
         ("de.po", b"#" * 2_000_001, "at most 2 MB"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_catalogue_is_named(cli, data_dir, name, content, cause):
     data_dir.mkdir()

@@ -223,3 +223,35 @@ def test_resuming_on_another_screen_makes_the_run_less_precise(driver, store):
 def test_a_simulation_ends_even_if_every_frame_is_dropped_now_and_then(store):
     run, result, repeated, _ = Simulation(MEMORY, drop_rate=0.4).run(store, seed=1)
     assert (result.trials, repeated, run.precise) == (120, 30, False)
+
+
+def test_closing_the_window_after_a_long_pause_leaves_the_run_resumable(driver, store):
+    start_test(driver)
+    driver.key("Esc")
+    driver.send(WindowEvent(driver.display.now() + 3600, "closed"))
+    assert attempts(store) == []  # no trial had begun
+    again = Driver(store, start=driver.kiosk.now())
+    again.press("Not now")
+    again.press("Visual memory")
+    assert again.screen == "resume"
+    again.wait(16 * 60)
+    again.press("Resume")
+    assert "time is up" in again.text
+
+
+def test_resuming_returns_to_the_page_that_was_waiting(driver, store):
+    driver.press("Visual memory")
+    driver.press("Start practice")
+    driver.answer(observer())
+    again = Driver(store, start=driver.kiosk.now())
+    again.press("Resume")
+    again.answer(None)
+    assert again.screen == "ready"
+
+
+def test_focus_lost_during_the_screen_check_opens_the_run_paused(driver, store):
+    driver.press("Visual memory")
+    driver.press("Start practice")
+    driver.send(WindowEvent(driver.display.now(), "focus lost"))
+    driver.answer(None)
+    assert (driver.screen, attempts(store, "practice")) == ("pause", [])

@@ -9,7 +9,7 @@ from cogkiosk.dev.driver import Driver
 from cogkiosk.display.events import KeyPress
 from cogkiosk.display.items import Text
 from cogkiosk.display.virtual import VirtualDisplay
-from cogkiosk.flow.running import Running
+from cogkiosk.flow.running import Order, Running
 from cogkiosk.run.player import Player
 from cogkiosk.run.steps import EMPTY, Ask, Choice, Flash, Listen, Preload, Show
 from cogkiosk.run.task import Form
@@ -31,7 +31,7 @@ def play(store, trial, presses, trials=1, hz=60, drop_rate=0):
     form = Form("only", "Only", 1, lambda _: [Slot(n) for n in range(trials + 1)], trials)
     task = replace(MEMORY, trial=trial, forms=(form,))
     driver = Driver(store, VirtualDisplay(refresh_hz=hz), tasks=[task])
-    Running(driver.kiosk, task, print, print).start(form, print, practise=False)
+    Running(driver.kiosk, task, print, print).start(Order(form, {}, "", False), print, print)
     driver.until(lambda: driver.screen == "trial")
     onsets = []
 
@@ -66,7 +66,7 @@ def test_a_stream_keeps_its_schedule_and_every_press(store, hz, drop_rate):
         presses = []
         for n in range(40):
             presses += (yield Listen(text(n), KEYS, (n + 1) * 1000, early_frames=1)).presses
-            presses += (yield Listen(EMPTY, KEYS, (n + 1) * 1000)).presses
+            presses += (yield Listen(EMPTY, KEYS, until_ms=0)).presses
         return {"times": [press.time_ms for press in presses]}
 
     (attempt,), onsets = play(store, trial, {"0": [0.3, 0.6], "39": [0.9]}, 1, hz, drop_rate)

@@ -54,6 +54,7 @@ VARIANTS = {
     "NA": CLEAN.replace(",0,,", ",0,n/a,NaN"),
     "short row": CLEAN.replace(",0,,", ",0"),
     "joined files": CLEAN.replace("812.5\n", "812.5\n" + HEADER),
+    "line break in a note": CLEAN.replace("\n", ',"a\nb"\n'),
     "other columns": CLEAN.replace("\n", ",x\n"),
     **{e: CLEAN.encode(e) for e in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250")},
 }
@@ -110,7 +111,12 @@ def test_separators_that_are_not_in_doubt(read, cells, values):
         (CLEAN.replace("812.5", "812,5"), "row 2: it has more cells"),
         (CLEAN.replace("812.5", '"1,234"'), "row 2, column 'rt_ms': '1,234' may hold"),
         (CLEAN.replace("Ľuboš,8", ",8"), "row 3, column 'participant'"),
-        (CLEAN.replace("812.5", '"' + "x" * 200_000), "row 2: a cell is too long"),
+        (CLEAN.replace("812.5", '"' + "x" * 200_000), "row 2: .* a cell is too long"),
+        (
+            CLEAN.replace("\n", ",\n").replace("812.5,", '812.5,"tired'),
+            "row 2: a quote is left open",
+        ),
+        (HEADER + 'a,4,1,same,"125,000"\na,4,1,same,"1,067"\n', "row 3, column 'rt_ms'"),
         (b"PK\x03\x04broken", "not an xlsx workbook"),
         (b"\xd0\xcf\x11\xe0", "old or protected Excel"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not a CSV"),

@@ -6,10 +6,10 @@ from datetime import timedelta
 import pytest
 
 from cogkiosk.dev.driver import Driver
-from cogkiosk.display.events import Typed
+from cogkiosk.display.events import Tap, Typed
 from cogkiosk.run.records import comparable
 from cogkiosk.simulation.simulate import Simulation
-from tests.helpers import MEMORY, last_run, take_test
+from tests.helpers import MEMORY, last_run, observer, take_test
 
 
 def write(driver, text):
@@ -133,7 +133,6 @@ def test_arrows_and_tab_move_the_focus_and_space_presses(driver):
         ({"precise": False}, False),
         ({"input": "touch"}, False),
         ({"task_version": 0}, False),
-        ({"settings": {"rate": 2}}, False),
         ({"simulated": True}, False),
         ({"status": "stopped"}, False),
     ],
@@ -151,6 +150,22 @@ def test_history_shows_comparable_runs_until_asked_for_all(driver, store, change
 
 def test_slow_screens_compare_with_each_other_and_words_only_within_a_language(store):
     run = Simulation(MEMORY, refresh_hz=30).run(store, seed=1).run
-    assert comparable(run, replace(run, refresh_hz=45), uses_words=True)
-    assert not comparable(run, replace(run, language="sk"), uses_words=True)
-    assert not comparable(run, replace(run, form="long"), uses_words=False)
+    assert comparable(run, replace(run, refresh_hz=45), MEMORY)
+    assert not comparable(run, replace(run, language="sk"), replace(MEMORY, uses_words=True))
+    assert not comparable(run, replace(run, form="long"), MEMORY)
+
+
+def test_a_double_tap_does_not_confirm_a_deletion(driver, store):
+    take_test(driver)
+    driver.press("Delete")
+    driver.send(Tap(driver.display.now() + 0.15, *driver.button("Delete").rect.centre, "touch"))
+    assert (driver.screen, len(list(store.runs.all()))) == ("confirm", 1)
+
+
+def test_esc_leaves_a_result_and_history_keeps_its_warning(driver):
+    driver.press(MEMORY.title)
+    driver.finish(observer(k=8))
+    driver.wait(1)
+    driver.key("Esc")
+    driver.press("My history")
+    assert driver.text.count("has a warning") == 2

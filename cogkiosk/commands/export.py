@@ -6,26 +6,39 @@ from contextlib import closing
 from datetime import date
 
 from cogkiosk.commands.output import print_json, print_table, with_progress
-from cogkiosk.commands.site import data_folder, terminal_words
+from cogkiosk.commands.site import open_history, terminal_words
 from cogkiosk.errors import UserError
 from cogkiosk.exchange.csv_export import export_csv
+from cogkiosk.exchange.pyvdt_export import export_pyvdt
 from cogkiosk.run.records import Run
-from cogkiosk.storage.database import has_history
 from cogkiosk.storage.store import Store
 from cogkiosk.tasks import all_tasks, task_named
 
 
 def main(options: Namespace) -> None:
-    t, folder = terminal_words(options), data_folder(options)
-    if not has_history(folder):
-        raise UserError(f"there is no history in {folder}; check --data-dir")
-    with closing(Store(folder)) as store:
+    t = terminal_words(options)
+    with closing(open_history(options)) as store:
         runs = _chosen_runs(store, options)
+        if options.format == "pyvdt":
+            runs = [run for run in runs if run.test == "digit-monitoring"]
+        if unknown := {run.test for run in runs} - {task.name for task in all_tasks()}:
+            raise UserError(
+                f"this cogkiosk has no test '{min(unknown)}'; update it, or choose one with --test"
+            )
         profiles = {profile.id: profile for profile in store.profiles.all()}
         stored = ((profiles[r.profile], r, store.runs.attempts(r)) for r in with_progress(runs))
-        written = export_csv(stored, all_tasks(), options.out)
+        if options.format == "pyvdt":
+            written = export_pyvdt(stored, options.out)
+        else:
+            written = export_csv(stored, all_tasks(), options.out)
     if not runs:
-        print("cogkiosk: no run matches, so runs.csv has only its header", file=sys.stderr)
+        print("cogkiosk: no stored run matches", file=sys.stderr)
+    if options.format == "csv":
+        for path in sorted(set(options.out.glob("*_trials.csv")) - set(written)):
+            print(
+                f"cogkiosk: {path} is not part of this export; it was left as it is",
+                file=sys.stderr,
+            )
     if options.json:
         for path, rows in written.items():
             print_json({"file": str(path), "rows": rows})

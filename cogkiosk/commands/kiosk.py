@@ -8,13 +8,16 @@ from functools import partial
 
 from cogkiosk.app import App
 from cogkiosk.commands.output import print_json
-from cogkiosk.commands.site import data_folder
+from cogkiosk.commands.site import data_folder, site_files
 from cogkiosk.display.sdl import SdlDisplay
+from cogkiosk.flow.briefing import Wishes
 from cogkiosk.flow.kiosk import Kiosk
 from cogkiosk.flow.visit import Visit
 from cogkiosk.i18n.catalogues import Languages
+from cogkiosk.i18n.words import Words
 from cogkiosk.run.records import Run
 from cogkiosk.run.scores import Result
+from cogkiosk.storage.lock import sole_kiosk
 from cogkiosk.storage.profiles import GUEST
 from cogkiosk.storage.store import Store
 from cogkiosk.tasks import all_tasks, task_named
@@ -34,19 +37,25 @@ def main(options: Namespace) -> None:
 @contextmanager
 def open_kiosk(options: Namespace, open_display: Callable[[], SdlDisplay]) -> Iterator[Kiosk]:
     """A kiosk on its first scene. Whatever can be refused is refused before a window opens."""
-    task = task_named(options.test) if options.test is not None else None
-    form = task.form(options.form) if task and options.form is not None else None
     folder = data_folder(options)
-    languages = Languages(folder)
-    asked_for = languages.words(options.lang) if options.lang else None
-    with closing(Store(folder)) as store, closing(open_display()) as display:
+    languages, files = Languages(folder), site_files(options)
+    language = languages.words(options.lang).code if options.lang else None
+    task = task_named(options.test) if options.test is not None else None
+    if task:
+        wishes = Wishes(task.form(options.form), dict(options.set), options.comment)
+        setup = task.setup(files, Words())
+        setup.resolve(wishes.typed)
+        if options.pyvdt and setup.language in languages.codes:
+            language = language or setup.language
+
+    with closing(Store(folder)) as store, sole_kiosk(folder), closing(open_display()) as display:
         remembered = store.database.preference
-        t = asked_for or languages.words(languages.preferred(remembered("language")))
-        profile = store.profiles.find_or_add(
-            options.participant or remembered("participant") or GUEST
-        )
-        kiosk = Kiosk(App(display), store, languages, all_tasks(), t, profile)
+        t = languages.words(language or languages.preferred(remembered("language")))
+        # A name alone is a person of their own, and must not rename whoever was here last.
+        last = None if options.name else remembered("participant")
+        profile = store.profiles.identify(options.participant or last or GUEST, options.name)
+        kiosk = Kiosk(App(display), store, languages, all_tasks(), t, profile, files)
         visit = Visit(kiosk)
-        visit.begin(partial(visit.instructions, task, form) if task else None)
+        visit.begin(partial(visit.instructions, task, wishes) if task else None)
         gc.freeze()  # what is loaded by now stays, so no collection need walk through it
         yield kiosk

@@ -15,6 +15,7 @@ from cogkiosk.display import snapshot
 from cogkiosk.display.items import Picture, Text, Weight
 from cogkiosk.errors import UserError
 from cogkiosk.i18n.catalogues import Languages
+from cogkiosk.run.records import scored_rows
 from cogkiosk.run.task import Task
 from cogkiosk.simulation.simulate import Simulation
 from cogkiosk.storage.store import Store
@@ -77,7 +78,7 @@ def _simulated_run(task: Task) -> str:
         with closing(Store(Path(scratch))) as store:
             run, result, _, _ = Simulation(task).run(store, seed=1)
         with closing(Store(Path(scratch))) as store:
-            rows = [attempt.full_row for attempt in store.runs.attempts(run) if attempt.scored]
+            rows = scored_rows(store.runs.attempts(run))
     value = result.scores[task.headline.score].value
     if value is None or task.analysis().score(rows).scores != result.scores:
         raise UserError("the stored trials do not give the simulated run's score")

@@ -7,7 +7,7 @@ from contextlib import closing
 from typing import Any
 
 from cogkiosk.commands.output import print_results, with_progress
-from cogkiosk.commands.site import terminal_words
+from cogkiosk.commands.site import site_files, terminal_words
 from cogkiosk.simulation.simulate import PARTICIPANT, Simulation
 from cogkiosk.storage.store import Store
 from cogkiosk.tasks import task_named
@@ -21,6 +21,10 @@ def main(options: Namespace) -> None:
         options.refresh,
         options.drop_rate,
         participant=options.participant or PARTICIPANT,
+        name=options.name,
+        comment=options.comment,
+        settings=dict(options.set),
+        site_files=site_files(options),
         t=terminal_words(options),
     )
     first_seed = secrets.randbits(31) if options.seed is None else options.seed

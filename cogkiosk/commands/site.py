@@ -6,13 +6,37 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from cogkiosk.errors import UserError
 from cogkiosk.i18n.catalogues import Languages
 from cogkiosk.i18n.words import Words
+from cogkiosk.storage.database import has_history
+from cogkiosk.storage.store import Store
+
+PYVDT_FOLDER = "pyvdt"
 
 
 def data_folder(options: Namespace) -> Path:
     chosen = options.data_dir or os.environ.get("COGKIOSK_DATA_DIR")
     return Path(chosen) if chosen else user_data_path("cogkiosk", appauthor=False)
+
+
+def open_history(options: Namespace) -> Store:
+    """For commands that only read, and so should not start a history by mistake."""
+    folder = data_folder(options)
+    if not has_history(folder):
+        raise UserError(f"there is no history in {folder}; check --data-dir")
+    return Store(folder)
+
+
+def site_files(options: Namespace) -> list[Path]:
+    """The PyVDT files named on the command line, or else the imported ones."""
+    imported = data_folder(options) / PYVDT_FOLDER
+    try:
+        return options.pyvdt or ([imported] if any(imported.iterdir()) else [])
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError:
+        return [imported]  # the test will say that it cannot be read, and not run without it
 
 
 def terminal_words(options: Namespace) -> Words:

@@ -14,6 +14,7 @@ from statistics import median
 from typing import Any
 
 from cogkiosk.dev.driver import Driver
+from cogkiosk.flow.briefing import Wishes
 from cogkiosk.flow.visit import Visit
 from cogkiosk.run.task import Form, Task
 from cogkiosk.simulation.simulate import Simulation
@@ -72,7 +73,7 @@ def _real_ending(task: Task, form: Form) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         with closing(Store(Path(folder))) as store:
             driver = Driver(store, start=datetime.now(UTC) - timedelta(minutes=10))
-            Visit(driver.kiosk).instructions(task, form)
+            Visit(driver.kiosk).instructions(task, Wishes(form))
             driver.finish(Simulation(task).create_observer(seed=1))
             (run,) = store.runs.all()
             kept = len(store.runs.attempts(run)) - 5
@@ -90,6 +91,9 @@ def main() -> None:
     print("\n| Test | Simulated run, scored, s | Last answer to result, s | Peak memory, MB |")
     for task in all_tasks():
         for form in task.forms:
+            if task.linger_ms:  # its result follows a fixed wait, and not an answer
+                print(f"| {task.name} {form.name} | {_simulated_run_s(task, form):.2f} | | |")
+                continue
             real = _real_ending(task, form)
             print(
                 f"| {task.name} {form.name} | {_simulated_run_s(task, form):.2f}"

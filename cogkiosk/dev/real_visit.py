@@ -15,6 +15,7 @@ from typing import Any
 
 from cogkiosk.cli import parse
 from cogkiosk.commands.kiosk import open_kiosk
+from cogkiosk.display.clock import late_frames
 from cogkiosk.display.events import Event, KeyPress, Tap
 from cogkiosk.display.items import Picture
 from cogkiosk.display.sdl import SdlDisplay
@@ -23,7 +24,13 @@ from cogkiosk.simulation.simulate import Simulation
 from cogkiosk.simulation.visitor import Visitor
 from cogkiosk.tasks import task_named
 
-_X_KEYCODES = {"F": 41, "J": 44, "Enter": 36, **{str(digit): 9 + digit for digit in range(1, 10)}}
+_X_KEYCODES = {
+    "F": 41,
+    "J": 44,
+    "Enter": 36,
+    "Space": 65,
+    **{str(digit): 9 + digit for digit in range(1, 10)},
+}
 
 
 def inject(event: Event) -> None:
@@ -71,6 +78,11 @@ def _measured(kiosk: Kiosk, display: WatchedDisplay) -> dict[str, Any]:
         "attempts": Counter(a.outcome for a in attempts),
         "flash_frames": Counter(a.flash_frames for a in attempts if a.scored),
         "flash_ms": {f.__name__: f(flashes) for f in (fmean, pstdev, min, max) if flashes},
+        "streams": [
+            {"seconds": sum(a.frames), "frames": len(a.frames), "late": len(late_frames(a.frames))}
+            for a in attempts
+            if a.frames
+        ],
         "answer_to_result_s": display.last_flip - display.last_press,
         "peak_memory_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6,
     }

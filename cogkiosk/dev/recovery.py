@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from functools import partial
-from statistics import fmean, median
+from statistics import NormalDist, fmean, median
 from typing import NamedTuple
 
 import cogkiosk.cli  # noqa: F401  # keeps each process to one thread
@@ -21,26 +21,30 @@ _REFRESH_HZ = 10
 class Case(NamedTuple):
     test: str
     form: str
-    observer: Mapping[str, float]  # the first value is the headline score's truth
-
-    @property
-    def truth(self) -> float:
-        return next(iter(self.observer.values()))
+    observer: Mapping[str, float]
+    truth: float  # of the headline score
 
 
 def _dots(form: str, w: float, lapse: float = 0) -> Case:
-    return Case("dot-comparison", form, {"w": w, "lapse": lapse})
+    return Case("dot-comparison", form, {"w": w, "lapse": lapse}, w)
+
+
+def _digits(hit_rate: float, false_alarm_rate: float) -> Case:
+    d_prime = NormalDist().inv_cdf(hit_rate) - NormalDist().inv_cdf(false_alarm_rate)
+    rates = {"hit_rate": hit_rate, "false_alarm_rate": false_alarm_rate}
+    return Case("digit-monitoring", "standard", rates, d_prime)
 
 
 CASES = [
-    Case("change-detection", "standard", {"k": 3}),
+    Case("change-detection", "standard", {"k": 3}, 3),
     *(_dots(form, w) for form in ("short", "long") for w in (0.15, 0.2, 0.25)),
     _dots("long", 0.2, lapse=0.04),
-    Case("subitizing", "standard", {"range": 3.5, "noise": 0.2}),
+    Case("subitizing", "standard", {"range": 3.5, "noise": 0.2}, 3.5),
     *(
-        Case("task-switching", form, {"cost_ms": 150, "sd_ms": 180})
+        Case("task-switching", form, {"cost_ms": 150, "sd_ms": 180}, 150)
         for form in ("standard", "long")
     ),
+    *(_digits(hits, false_alarms) for hits, false_alarms in ((0.85, 0.05), (0.6, 0.01))),
 ]
 
 

@@ -1,8 +1,10 @@
 """A walk past every screen, for screenshots and for the layout test."""
 
+import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from cogkiosk.dev.driver import MORNING, Driver
 from cogkiosk.display.events import Typed
@@ -12,13 +14,29 @@ from cogkiosk.i18n.catalogues import Languages
 from cogkiosk.run.observer import Observer, Reaction
 from cogkiosk.run.steps import Show
 from cogkiosk.run.task import Task
+from cogkiosk.scenes.frame_plot import frame_plot_page
 from cogkiosk.scenes.trial import TrialScene
 from cogkiosk.simulation.simulate import Simulation
 from cogkiosk.storage.store import Store
+from cogkiosk.tasks import task_named
 
 Shot = tuple[str, Picture]
 
 _LONG_NAME = "Ľubomíra Østergaard-Wojciechowska Mmmmmm"
+_SITE_TEXT = "\n  ".join(["A site's own text can run to many lines like this."] * 18)
+_SITE_INI = f"""
+[misc]
+language: xx
+outputPrefix: study-
+[xx]
+introText: {_SITE_TEXT}
+pauseText: Take a break. Press any key to go on.
+endText: Thank you.
+[detectiontask]
+rate1: 2
+rate2: 1
+duration: 30
+"""
 
 
 class OneKey:
@@ -46,6 +64,7 @@ class Tour:
         yield from self._troubled_run(tasks[0])
         yield from self._history(tasks[0])
         yield from self._profiles()
+        yield from self._site_set_up(task_named("digit-monitoring"))
         self._store.close()
 
     def _restart(self, refresh_hz: float = 60) -> None:
@@ -137,6 +156,37 @@ class Tour:
         self._driver.display.drop_rate = 0.1
         self._driver.finish(self._observer(task))
         yield self._shot("result-less-precise")
+
+    def _site_set_up(self, task: Task) -> Iterator[Shot]:
+        """Settings, a site's own texts at their longest, and a frame plot."""
+        self._restart()
+        driver = self._driver
+        with tempfile.TemporaryDirectory() as folder:
+            ini = Path(folder, "pyvdt.ini")
+            driver.kiosk.site_files = [ini]
+            driver.press(task.title)
+            yield self._shot()
+            driver.press("Back")
+            ini.write_text(_SITE_INI, encoding="utf-8")
+            driver.press(task.title)
+        driver.press("Settings")
+        yield self._shot()
+        driver.key("3")
+        driver.send(Typed(driver.display.now(), f"{_LONG_NAME} " * 5))
+        yield self._shot("comment")
+        driver.press("Save")
+        driver.press("Back")
+        driver.press("Start the test")
+        driver.display.drop_rate = 0.005
+        while driver.screen != "result":
+            yield self._shot(f"site-{driver.screen}")
+            driver.press("Continue")
+            driver.answer(self._observer(task))
+        driver.press("Details")
+        yield self._shot("site-details")
+        logs = {str(part): [1 / 60] * 900 + [2 / 60] * part + [1 / 60] * 600 for part in (1, 2)}
+        driver.kiosk.show(frame_plot_page(driver.kiosk.t, "pyvdt-frames.log", logs, print))
+        yield self._shot()
 
     def _history(self, task: Task) -> Iterator[Shot]:
         driver, store = self._driver, self._store

@@ -11,6 +11,7 @@ MAX_PLAUSIBLE_HZ = 600
 LATE_FRAMES = 1.5
 MAX_LATE_SHARE = 0.02
 MAX_SPREAD_FRAMES = 0.2
+MAX_STALL_S = 0.1
 
 Problem = Literal["imitated", "slow", "uneven"]
 
@@ -71,6 +72,18 @@ def _period(intervals: Sequence[float]) -> float:
             lag = frames - round(frames)
         period = max(sum(intervals) / max(refreshes, 1), 1e-6)
     return period
+
+
+def late_frames(intervals: Sequence[float]) -> list[int]:
+    """The places of the intervals in which a frame was dropped."""
+    limit = LATE_FRAMES * median(intervals)
+    return [place for place, interval in enumerate(intervals) if interval > limit]
+
+
+def is_disturbed(intervals: Sequence[float]) -> bool:
+    """Whether a stream dropped too many frames, or stalled for long enough to be seen."""
+    uneven = len(late_frames(intervals)) > MAX_LATE_SHARE * len(intervals)
+    return uneven or max(intervals) > median(intervals) + MAX_STALL_S
 
 
 def matches_sdl_sleeps(period: float, nominal_hz: float) -> bool:

@@ -22,7 +22,9 @@ _SCANCODES = {
 
 
 def key_name(scancode: int, modifiers: int) -> str | None:
-    name = _SCANCODES.get(scancode)
+    """Other typing keys are all called "Other". Modifiers and function keys have no name."""
+    typing_key = pygame.KSCAN_A <= scancode <= pygame.KSCAN_SLASH
+    name = _SCANCODES.get(scancode, "Other" if typing_key else None)
     if name == "Tab" and modifiers & pygame.KMOD_SHIFT:
         return "Shift+Tab"
     return name

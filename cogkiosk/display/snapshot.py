@@ -1,5 +1,6 @@
 """Draws a display list into an image, with the same painter as the real screen."""
 
+import io
 import os
 from pathlib import Path
 
@@ -23,7 +24,9 @@ def render(picture: Picture, size: tuple[int, int]) -> pygame.Surface:
 
 
 def save(picture: Picture, size: tuple[int, int], path: Path) -> None:
-    pygame.image.save(render(picture, size), path)
+    image = io.BytesIO()
+    pygame.image.save(render(picture, size), image, "png")
+    path.write_bytes(image.getvalue())
 
 
 def _start_without_screen() -> None:

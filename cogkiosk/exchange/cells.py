@@ -14,7 +14,7 @@ _FLAGS = {
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*(?!\1)[.,]\d+", re.ASCII)
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
-_MAYBE_THOUSANDS = re.compile(r"[1-9]\d?[.,]\d{3}", re.ASCII)
+_MAYBE_THOUSANDS = re.compile(r"([1-9]\d{0,2})[.,]\d{3}", re.ASCII)
 
 
 def as_spreadsheet_text(text: str) -> str:
@@ -62,7 +62,7 @@ def parse(cell: object, column: Column) -> Value:
 class SeparatorEvidence:
     """Watches a column of numbers for `1,234`, which may mean a thousand or one.
 
-    Any other value with that separator, such as `812,5`, shows that it is a decimal mark.
+    A value such as `812,5`, shows that it is a decimal mark.
     """
 
     def __init__(self) -> None:
@@ -71,10 +71,10 @@ class SeparatorEvidence:
 
     def note(self, cell: object, row: int) -> None:
         if isinstance(cell, str) and (marks := re.findall("[.,]", cell)):
-            if _MAYBE_THOUSANDS.fullmatch(cell.strip()):
-                self._doubtful.setdefault(marks[-1], (row, cell.strip()))
-            else:
+            if not (grouped := _MAYBE_THOUSANDS.fullmatch(cell.strip())):
                 self._decimal.add(marks[-1])
+            elif len(grouped[1]) < 3:  # 812.345 is a likely time, but proves nothing about others
+                self._doubtful.setdefault(marks[-1], (row, cell.strip()))
 
     def doubt(self) -> tuple[int, str] | None:
         return next((at for mark, at in self._doubtful.items() if mark not in self._decimal), None)

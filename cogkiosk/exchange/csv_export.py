@@ -2,23 +2,21 @@
 
 import csv
 import json
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from cogkiosk.errors import UserError, reason
 from cogkiosk.exchange.cells import as_spreadsheet_text
-from cogkiosk.run.records import Attempt, Profile, Run
+from cogkiosk.exchange.staging import staged
+from cogkiosk.run.records import Attempt, Profile, Run, scored_rows
 from cogkiosk.run.task import Task
 
 _RUN_COLUMNS = (
     *("participant", "run", "name", "test", "form", "started", "status", "trials", "repeated"),
     *("score", "value", "low", "high", "withheld", "scores", "tag", "precise", "resumed"),
     *("simulated", "input", "language", "refresh_hz", "screen_width", "screen_height"),
-    *("seed", "settings", "task_version", "app_version"),
+    *("seed", "settings", "task_version", "app_version", "comment", "warnings"),
 )
-_HEADER_START = b"participant,run,"
 
 Cells = Mapping[str, object]
 
@@ -28,22 +26,11 @@ def export_csv(
 ) -> dict[Path, int]:
     """Return each file with its count of rows. None appears until all are complete."""
     by_name = {task.name: task for task in tasks}
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".cogkiosk-", dir=folder) as draft:
-            with ExitStack() as stack:
-                files = _Files(Path(draft), stack)
-                files.write("runs.csv", _RUN_COLUMNS, [])
-                for profile, run, attempts in runs:
-                    _write_run(files, by_name[run.test], profile, run, attempts)
-            for name in files.rows:
-                _refuse_foreign_file(folder / name)
-            for name in files.rows:
-                Path(draft, name).replace(folder / name)
-    except FileExistsError:
-        raise UserError(f"{folder} is a file, not a folder") from None
-    except OSError as error:
-        raise UserError(f"{folder}: the export could not be written: {reason(error)}") from None
+    with staged(folder, _is_an_export) as drafts, ExitStack() as stack:
+        files = _Files(drafts, stack)
+        files.write("runs.csv", _RUN_COLUMNS, [])
+        for profile, run, attempts in runs:
+            _write_run(files, by_name[run.test], profile, run, attempts)
     return {folder / name: rows for name, rows in files.rows.items()}
 
 
@@ -71,11 +58,11 @@ def _cell(value: object) -> object:
     return int(value) if isinstance(value, bool) else value
 
 
-def _refuse_foreign_file(path: Path) -> None:
-    if path.exists():
-        with path.open("rb") as file:
-            if file.read(len(_HEADER_START)) != _HEADER_START:
-                raise UserError(f"{path} exists and is not an earlier export; choose another --out")
+def _is_an_export(old: Path, draft: Path) -> bool:
+    """Later versions only add columns, at the end."""
+    with old.open("rb") as old_file, draft.open("rb") as new_file:
+        header = old_file.readline(10_000).rstrip()
+        return header.count(b",") > 9 and new_file.readline().startswith(header)
 
 
 def _write_run(
@@ -86,8 +73,8 @@ def _write_run(
     def rows(*, scored: bool) -> Iterator[Cells]:
         for attempt in attempts:
             if attempt.scored == scored:
-                own = {**attempt._asdict(), **attempt.row, "attempt": attempt.number}
-                yield {**shared, **own, "run_finished": run.finished}
+                own = {**attempt._asdict(), "attempt": attempt.number, "run_finished": run.finished}
+                yield from ({**shared, **own, **row} for row in attempt.rows)
 
     columns = ["participant", "run", "form", "block", "trial", *task.columns]
     columns += ["flash_frames", "flash_ms", "spoiled", "input", "attempt"]
@@ -100,10 +87,11 @@ def _write_run(
         "name": profile.name,
         "started": run.started.isoformat(timespec="seconds"),
         "status": "finished" if run.finished else "unfinished",
-        "trials": sum(attempt.scored for attempt in attempts),
+        "trials": len(scored_rows(attempts)),
         "repeated": sum(attempt.repeated for attempt in attempts),
         "score": task.headline.score,
         "scores": json.dumps({name: score.as_json() for name, score in run.scores.items()}),
+        "warnings": " ".join(run.warnings),
         "screen_width": run.screen[0],
         "screen_height": run.screen[1],
         "settings": json.dumps(run.settings),

@@ -10,8 +10,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from cogkiosk.errors import UserError, reason
-from cogkiosk.exchange.decoding import decode
+from cogkiosk.errors import UserError
+from cogkiosk.textfiles import decode, read_bytes
 
 MAX_FILE_BYTES = 200_000_000
 MAX_ROWS = 2_000_000
@@ -21,6 +21,10 @@ _DELIMITERS = ",;\t|"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 Line = tuple[int, Sequence[object]]  # the row's number as an editor shows it, and its cells
+
+
+class MissingColumnsError(UserError):
+    pass
 
 
 class Table(NamedTuple):
@@ -35,7 +39,7 @@ def column_name(cell: object) -> str:
 
 def read_table(path: Path, needed: Sequence[str], encoding: str | None = None) -> Table:
     """The table whose header has the `needed` columns, without its empty rows."""
-    data = _read(path)
+    data = read_bytes(path, MAX_FILE_BYTES)
     if data.startswith(b"PK\x03\x04"):
         candidates = _sheets(data, path)
     elif data.startswith(_OLD_EXCEL):
@@ -46,43 +50,50 @@ def read_table(path: Path, needed: Sequence[str], encoding: str | None = None) -
             raise UserError(f"{path}: the file is empty")
         candidates = (_text_lines(text, delimiter, path) for delimiter in _DELIMITERS)
 
-    fewest_missing = list(needed)
+    fewest_missing, errors = list(needed), []
     for lines in candidates:
-        for _, cells in islice(lines, MAX_HEADER_ROW):
-            header = [column_name(cell) for cell in cells]
-            missing = [name for name in needed if name not in header]
-            if not missing:
-                return Table(header, _body(lines, header, path))
-            fewest_missing = min(fewest_missing, missing, key=len)
-    raise UserError(
+        try:
+            for _, cells in islice(lines, MAX_HEADER_ROW):
+                header = [column_name(cell) for cell in cells]
+                missing = [name for name in needed if name not in header]
+                if not missing:
+                    return Table(header, _body(lines, header, path))
+                fewest_missing = min(fewest_missing, missing, key=len)
+        except UserError as error:  # perhaps only because this is not the file's separator
+            errors.append(error)
+    if errors and len(fewest_missing) == len(needed):
+        raise errors[0]
+    raise MissingColumnsError(
         f"{path}: no column {', '.join(map(repr, fewest_missing))};"
         f" the header row must name {', '.join(needed)}"
     )
 
 
-def _read(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            too_large = path.stat().st_size > MAX_FILE_BYTES
-            data = b"" if too_large else file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise UserError(f"{path}: {reason(error)}") from None
-    if too_large or len(data) > MAX_FILE_BYTES:
-        raise UserError(f"{path}: a table may be at most {MAX_FILE_BYTES // 10**6} MB")
-    return data
-
-
 def _text_lines(text: str, delimiter: str, path: Path) -> Iterator[Line]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    taken: list[str] = []
+
+    def source() -> Iterator[str]:
+        for line in io.StringIO(text, newline=None):
+            taken.append(line)
+            yield line
+
     number = 1
     try:
-        for cells in reader:
+        for cells in csv.reader(source(), delimiter=delimiter, skipinitialspace=True):
+            # A quote that is never closed swallows the rows below it, which only strictness shows.
+            if len(taken) > 1:
+                next(csv.reader(taken, delimiter=delimiter, skipinitialspace=True, strict=True))
             yield number, cells
-            number = reader.line_num + 1
+            number += len(taken)
+            taken.clear()
     except csv.Error:
         raise UserError(
-            f"{path}, row {number}: a cell is too long; is a quote left open?"
+            f"{path}, row {number}: a quote is left open, or a cell is too long"
         ) from None
+
+
+def _filled(cell: object) -> bool:
+    return cell is not None and bool(str(cell).strip())
 
 
 def _sheets(data: bytes, path: Path) -> Iterable[Iterator[Line]]:
@@ -113,9 +124,7 @@ def _body(lines: Iterator[Line], header: list[str], path: Path) -> Iterator[Line
     for number, cells in lines:
         if number > MAX_ROWS:
             raise UserError(f"{path}: a table may have at most {MAX_ROWS:,} rows")
-        filled = [
-            place for place, cell in enumerate(cells) if cell is not None and str(cell).strip()
-        ]
+        filled = [place for place, cell in enumerate(cells) if _filled(cell)]
         if not filled:
             continue
         if all(column_name(cell) == name for cell, name in zip(cells, header, strict=False)):

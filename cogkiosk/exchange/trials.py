@@ -39,7 +39,7 @@ def read_trials(path: Path, columns: Sequence[Column], encoding: str | None = No
     for number, line in lines:
         cells = {name: line[at] if at < len(line) else None for name, at in places.items()}
         where = f"{path}, row {number}"
-        row = _typed(cells, columns, where)
+        row = typed(cells, columns, where)
         for name, evidence in separators.items():
             evidence.note(cells.get(name), number)
         participant, run, form = (cell_text(cells.get(name)) or None for name in _LABELS)
@@ -61,10 +61,10 @@ def read_trials(path: Path, columns: Sequence[Column], encoding: str | None = No
 
 
 def typed_rows(rows: Iterable[Mapping[str, Any]], columns: Sequence[Column]) -> list[Row]:
-    return [_typed(row, columns, f"row {number}") for number, row in enumerate(rows, 1)]
+    return [typed(row, columns, f"row {number}") for number, row in enumerate(rows, 1)]
 
 
-def _typed(cells: Mapping[str, object], columns: Sequence[Column], where: str) -> Row:
+def typed(cells: Mapping[str, object], columns: Sequence[Column], where: str) -> Row:
     row = {}
     for column in columns:
         if column.name not in cells and not column.optional:

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 
 from cogkiosk.app import App
 from cogkiosk.i18n.catalogues import Languages
@@ -27,6 +28,7 @@ class Kiosk:
     tasks: Sequence[Task]
     t: Words
     profile: Profile
+    site_files: Sequence[Path] = ()
     simulated: bool = False
     now: Callable[[], datetime] = lambda: datetime.now().astimezone()
     new_seed: Callable[[], int] = lambda: secrets.randbits(31)

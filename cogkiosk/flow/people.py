@@ -62,4 +62,5 @@ class People:
             self._pick(self._profiles.find_or_add(GUEST))
 
         text = t("All results of {name} will be gone for good.", name=kiosk.name_of(kiosk.profile))
-        kiosk.show(confirmation(t, t("Delete this profile?"), text, t("Delete"), delete, self.show))
+        page = confirmation(t, t("Delete this profile?"), text, t("Delete"), delete, self.show)
+        kiosk.show(page, guarded=True)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from cogkiosk.flow.kiosk import Do, Kiosk
-from cogkiosk.run.records import Run
+from cogkiosk.run.records import Run, scored_rows
 from cogkiosk.run.report import Report
 from cogkiosk.run.scores import Result
 from cogkiosk.run.task import Task
@@ -51,7 +51,7 @@ class Review:
             return
         if self._result is None:
             attempts = self._kiosk.store.runs.attempts(run)
-            self._result = task.analysis().score([a.full_row for a in attempts if a.scored])
+            self._result = task.analysis().score(scored_rows(attempts))
         report = task.analysis().report(self._result, t)
         history = partial(show_history, self._kiosk, self._home, HistoryView(run.test, like=run))
         actions = [
@@ -87,4 +87,4 @@ class Review:
         t = self._kiosk.t
         text = t("Its result and answers will be gone for good.")
         page = confirmation(t, t("Delete this run?"), text, t("Delete"), delete, self.show)
-        self._kiosk.show(page)
+        self._kiosk.show(page, guarded=True)  # a double tap must not confirm

@@ -5,21 +5,33 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from cogkiosk import __version__
 from cogkiosk.display.clock import Timing
 from cogkiosk.flow.kiosk import Do, Kiosk
 from cogkiosk.run.player import Player
 from cogkiosk.run.queue import TrialQueue
-from cogkiosk.run.records import Attempt, Run, similar_rates
+from cogkiosk.run.records import Attempt, Run, scored_rows, similar_rates
 from cogkiosk.run.scores import Result
-from cogkiosk.run.steps import EMPTY, Show
+from cogkiosk.run.settings import BREAK_TEXT, CLOSING_TEXT
+from cogkiosk.run.steps import EMPTY, Row, Show
 from cogkiosk.run.task import Form, Task
-from cogkiosk.scenes.notices import RunNotices
+from cogkiosk.scenes.notices import UNATTENDED, RunNotices
 from cogkiosk.scenes.timing_check import TimingCheck
 from cogkiosk.scenes.trial import TrialScene
+from cogkiosk.ui.page import Page
 
 _LEAD_IN_MS = 1000  # to move a hand from the button to the answer keys
+
+
+class Order(NamedTuple):
+    """The run that has been asked for."""
+
+    form: Form
+    settings: Row
+    comment: str
+    practise: bool
 
 
 class Running:
@@ -35,13 +47,23 @@ class Running:
         self._on_finish, self._leave = on_finish, leave
         self._notices = RunNotices(kiosk.t, kiosk.t(task.title))
 
-    def start(self, form: Form, back: Do, *, practise: bool) -> None:
-        self._check_screen(partial(self._create, form, practise), back)
+    def start(self, order: Order, back: Do, begun: Do) -> None:
+        def create(timing: Timing) -> None:
+            begun()
+            self._create(order, timing)
+
+        self._check_screen(create, back)
 
     def offer_resume(self, run: Run, later: Do) -> None:
         self._run = run
         self._queue = queue = TrialQueue(self._task, run, self._kiosk.store.runs.attempts(run))
-        resume = partial(self._check_screen, self._resume, later)
+
+        def resume() -> None:
+            if run.resumable(self._kiosk.now()):
+                self._check_screen(self._resume, later)
+            else:
+                self._kiosk.show(self._notices.too_late(later))
+
         page = self._notices.resume_offer(len(queue.rows), queue.total, resume, self._stop, later)
         self._kiosk.show(page)
 
@@ -52,26 +74,30 @@ class Running:
             self._refresh_hz = timing.refresh_hz
             if timing.precise:
                 then(timing)
+                if check.focus_lost and isinstance(kiosk.app.scene, TrialScene):
+                    self._pause()
             else:
                 again = partial(self._check_screen, then, back)
                 page = self._notices.timing_problem(timing, partial(then, timing), again, back)
                 kiosk.show(page, guarded=True)
 
         self._task.analysis()  # loaded now, so that the result need not wait for it
-        kiosk.app.show(TimingCheck(kiosk.t, kiosk.app.display.imitates_vsync, on_verdict, back))
+        check = TimingCheck(kiosk.t, kiosk.app.display.imitates_vsync, on_verdict, back)
+        kiosk.app.show(check)
 
-    def _create(self, form: Form, practise: bool, timing: Timing) -> None:
+    def _create(self, order: Order, timing: Timing) -> None:
         kiosk = self._kiosk
         run = Run(
             id=str(uuid.uuid4()),
             profile=kiosk.profile.id,
             test=self._task.name,
-            form=form.name,
+            form=order.form.name,
             task_version=self._task.version,
             app_version=__version__,
             seed=kiosk.new_seed(),
-            settings={},
-            with_practice=practise,
+            settings=order.settings,
+            comment=order.comment,
+            with_practice=order.practise,
             language=kiosk.t.code,
             screen=kiosk.app.display.size,
             refresh_hz=timing.refresh_hz,
@@ -94,10 +120,16 @@ class Running:
             self._finish()
             return
         # The person may have seen the trial that the crash cut short, so it gets a fresh display.
+        page = self._page_due()
         self._record(self._queue.abandoned("interrupted"))
-        self._play()
+        if page:
+            self._kiosk.show(page, guarded=True)
+        else:
+            self._play()
 
     def _play(self) -> None:
+        # Closing the window leaves the run to be resumed, however long it has been paused.
+        self._kiosk.app.on_close = lambda: self._save(self._run)
         app = self._kiosk.app
         self._scene = TrialScene(
             self._task.field, self._kiosk.t, app.display.prepare, self._trial_ended, self._pause
@@ -115,39 +147,49 @@ class Running:
         if attempt.phase == "practice":
             feedback = None if player.timed_out else self._task.feedback(attempt.row, self._kiosk.t)
             self._scene.give_feedback(feedback, self._go_on)
+        elif self._task.linger_ms and player.ended_at is not None:
+            self._scene.linger(player.ended_at + self._task.linger_ms / 1000, self._go_on)
         else:
             self._go_on(player.ended_at)
 
     def _go_on(self, gap_onset: float | None = None) -> None:
-        queue, notices = self._queue, self._notices
-        if queue.finished:
+        if self._queue.finished:
             self._finish()
-            return
-        if queue.practice_just_ended:
-            page = notices.ready(queue.total, self._play, self._stop)
-        elif queue.needs_offer:
-            page = notices.too_many_repeats(self._run_anyway, self._stop)
-        elif queue.unattended:
-            page = notices.pause(
-                len(queue.rows), queue.total, self._play, self._stop, unattended=True
-            )
-        elif queue.break_due:
-            page = notices.rest(len(queue.rows), queue.total, self._play, self._stop)
+        elif page := self._page_due():
+            self._kiosk.show(page, guarded=True)
         else:
             self._next_trial(self._task.gap_ms, gap_onset)
-            return
-        self._kiosk.show(page, guarded=True)
+
+    def _page_due(self) -> Page | None:
+        queue, notices = self._queue, self._notices
+        if queue.practice_just_ended:
+            return notices.ready(queue.total, self._play, self._stop)
+        if queue.needs_offer:
+            return notices.too_many_repeats(self._run_anyway, self._stop)
+        if queue.unattended:
+            return self._pause_page(UNATTENDED)
+        if not queue.break_due:
+            return None
+        if text := self._run.settings.get(BREAK_TEXT):
+            return notices.site_text("break", text, self._play, stop=self._stop)
+        return notices.rest(len(queue.rows), queue.total, self._play, self._stop)
 
     def _pause(self) -> None:
+        if player := self._scene.player:
+            # Where order matters, the attempt also marks the start of a new block.
+            if player.begun or (
+                self._task.order_matters and not self._page_due() and self._queue.rows
+            ):
+                self._record(self._queue.abandoned("paused"))
+            self._kiosk.show(self._pause_page(self._task.pause_note), guarded=True)
+        elif self._queue.finished:
+            self._finish()
+        else:  # between trials: a page that is due waits too, and must not be missed
+            self._kiosk.show(self._page_due() or self._pause_page(None), guarded=True)
+
+    def _pause_page(self, note: str | None) -> Page:
         queue = self._queue
-        if self._scene.player:
-            self._record(queue.abandoned("paused"))
-        elif queue.practice_just_ended:  # that page waits too, and must not be missed
-            self._go_on()
-            return
-        done = len(queue.rows)
-        page = self._notices.pause(done, queue.total, self._play, self._stop, unattended=False)
-        self._kiosk.show(page, guarded=True)
+        return self._notices.pause(len(queue.rows), queue.total, self._play, self._stop, note)
 
     def _run_anyway(self) -> None:
         self._queue.counts_spoiled = True
@@ -156,14 +198,31 @@ class Running:
 
     def _stop(self) -> None:
         self._save(replace(self._run, status="stopped"))
+        self._kiosk.app.on_close = lambda: None
         self._leave()
 
     def _finish(self) -> None:
-        result = self._task.analysis().score(self._queue.rows)
-        devices = Counter(a.input for a in self._queue.attempts if a.scored and a.input)
+        counted = [attempt for attempt in self._queue.attempts if attempt.scored]
+        result = self._task.analysis().score(scored_rows(counted))
+        devices = Counter(attempt.input for attempt in counted if attempt.input)
         device = devices.most_common(1)[0][0] if devices else None
-        self._save(replace(self._run, status="finished", input=device, scores=result.scores))
-        self._on_finish(self._run, result)
+        precise = self._run.precise and not any(attempt.spoiled for attempt in counted)
+        self._save(
+            replace(
+                self._run,
+                status="finished",
+                input=device,
+                precise=precise,
+                scores=result.scores,
+                warnings=result.warnings,
+            )
+        )
+        self._kiosk.app.on_close = lambda: None
+        show_result = partial(self._on_finish, self._run, result)
+        if text := self._run.settings.get(CLOSING_TEXT):
+            self._kiosk.show(self._notices.site_text("closing", text, show_result), guarded=True)
+        else:
+            show_result()
         self._kiosk.on_result(self._run, result)
 
     def _record(self, attempt: Attempt) -> None:

@@ -1,7 +1,9 @@
 """The home screen and the ways out of it."""
 
+from dataclasses import replace
 from functools import partial
 
+from cogkiosk.flow.briefing import Briefing, Wishes
 from cogkiosk.flow.kiosk import Do, Kiosk
 from cogkiosk.flow.people import People
 from cogkiosk.flow.review import Review, show_history
@@ -9,11 +11,10 @@ from cogkiosk.flow.running import Running
 from cogkiosk.i18n.words import language_name
 from cogkiosk.run.records import Run
 from cogkiosk.run.scores import Result
-from cogkiosk.run.task import Form, Task
+from cogkiosk.run.task import Task
 from cogkiosk.scenes.chooser import choose
 from cogkiosk.scenes.history import HistoryView
 from cogkiosk.scenes.home import home_page
-from cogkiosk.scenes.instructions import form_text, instructions_page
 from cogkiosk.scenes.notices import confirmation
 from cogkiosk.ui.canvas import Action
 
@@ -21,12 +22,15 @@ from cogkiosk.ui.canvas import Action
 class Visit:
     def __init__(self, kiosk: Kiosk) -> None:
         self._kiosk = kiosk
+        self._briefings: dict[Task, Briefing] = {}
 
-    def begin(self, first: Do | None = None) -> None:
+    def begin(self, first: Do | None = None, only: Task | None = None) -> None:
         """Offer to resume this person's interrupted run, if any, before `first` or home."""
         kiosk, first = self._kiosk, first or self.home
         run = kiosk.store.runs.last_interrupted(kiosk.profile.id)
         task = kiosk.task_named(run.test) if run else None
+        if only not in (None, task):
+            task = None
         if run and task and run.resumable(kiosk.now()) and run.task_version == task.version:
             self._running(task).offer_resume(run, later=first)
         else:
@@ -41,29 +45,19 @@ class Visit:
             Action(t("Quit"), self._ask_to_quit, "Esc"),
         ]
         who = kiosk.name_of(kiosk.profile)
-        kiosk.show(home_page(t, kiosk.tasks, who, self.instructions, more))
+        kiosk.show(home_page(t, kiosk.tasks, who, self._open_card, more))
 
-    def instructions(self, task: Task, form: Form | None = None) -> None:
-        kiosk, chosen = self._kiosk, form or task.forms[0]
+    def _open_card(self, task: Task) -> None:
+        self.begin(partial(self.instructions, task), only=task)
 
-        def start(practise: bool) -> None:
-            back = partial(self.instructions, task, chosen)
-            self._running(task).start(chosen, back, practise=practise)
-
-        first = kiosk.simulated or not kiosk.store.runs.has_taken(kiosk.profile.id, task.name)
-        change_form = partial(self._choose_form, task, chosen)
-        kiosk.show(
-            instructions_page(kiosk.t, task, chosen, start, change_form, self.home, first=first)
-        )
-
-    def _choose_form(self, task: Task, current: Form) -> None:
-        t = self._kiosk.t
-        options = [
-            (form_text(t, form), partial(self.instructions, task, form)) for form in task.forms
-        ]
-        back = [Action(t("Back"), partial(self.instructions, task, current), "Esc")]
-        headline = t("A longer test gives a narrower interval")
-        choose(t, "forms", headline, options, task.forms.index(current), back, self._kiosk.show)
+    def instructions(self, task: Task, wishes: Wishes | None = None) -> None:
+        if task not in self._briefings:
+            running = partial(self._running, task)
+            self._briefings[task] = Briefing(self._kiosk, task, running, self.home)
+        briefing = self._briefings[task]
+        # The next person starts from the default form, which the home screen's time is for.
+        briefing.wishes = wishes or replace(briefing.wishes, form=task.forms[0])
+        briefing.open()
 
     def _running(self, task: Task) -> Running:
         def show_result(run: Run, result: Result) -> None:

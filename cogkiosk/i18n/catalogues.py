@@ -75,6 +75,8 @@ def _read(path: Path) -> _Catalogue:
         source = io.StringIO(path.read_text(encoding="utf-8-sig"))
         catalogue = read_po(source, locale=_language_of(path), abort_invalid=True)
         plural_form = gettext.c2py(catalogue.plural_expr)
+        if min(map(plural_form, range(1000))) < 0:
+            raise ValueError("its plural formula is negative")
     except OSError as error:
         raise UserError(f"{path}: {reason(error)}") from None
     except UnicodeError:
@@ -83,7 +85,7 @@ def _read(path: Path) -> _Catalogue:
         raise UserError(
             f"{path}, line {error.lineno + 1}: this is not valid in a .po file"
         ) from None
-    except (ValueError, LookupError) as error:
+    except (ValueError, LookupError, ArithmeticError) as error:
         raise UserError(f"{path}: not a valid .po file ({error})") from None
 
     texts = {}

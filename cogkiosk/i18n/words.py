@@ -43,6 +43,10 @@ class Words:
         rounded = round(value, decimals) + 0  # adding 0 turns -0.0 into 0.0
         return format_decimal(rounded, pattern, self.code).replace("-", "−")
 
+    def plain_number(self, value: float) -> str:
+        """With only as many decimals as it needs."""
+        return format_decimal(value, locale=self.code)
+
     def percent(self, share: float) -> str:
         return format_percent(share, locale=self.code)
 

@@ -50,6 +50,7 @@ class Player:
         self.preloaded: list[Items] = []
         self.row: Row = {}
         self.flashes: list[MeasuredFlash] = []
+        self.stream_flips: list[float] = []
         self.device: Device | None = None
         self.timed_out = False
         self.ended_at: float | None = None
@@ -63,13 +64,18 @@ class Player:
         self._answer: Answer | None = None
         self._stream_start = math.inf
         self._presses: list[Press] = []
+        self._onset: float | None
         self._read_ahead(None)
         self._begin(gap)
-        self._onset = gap_onset
+        self._gap, self._onset = gap, gap_onset
 
     @property
     def upcoming(self) -> list[Items]:
         return [screen.stimulus for screen in self._ahead] + self.preloaded
+
+    @property
+    def begun(self) -> bool:
+        return self.screen is not self._gap
 
     @property
     def waiting(self) -> bool:
@@ -102,6 +108,7 @@ class Player:
             if self._flips == self._frames:
                 self._advance(time)
         elif type(screen) is Listen:
+            self.stream_flips.append(time)
             due = self._stream_start + screen.until_ms / 1000 - screen.early_frames * self.period
             if time + 1.5 * self.period > due:
                 heard = Heard((self._onset - self._stream_start) * 1000, tuple(self._presses))

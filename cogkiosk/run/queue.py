@@ -5,8 +5,10 @@ rebuilds it after a crash.
 """
 
 from collections.abc import Iterable
+from itertools import pairwise
 from random import Random
 
+from cogkiosk.display.clock import is_disturbed
 from cogkiosk.i18n.words import Words
 from cogkiosk.run.player import Player
 from cogkiosk.run.records import Attempt, Outcome, Phase, Run
@@ -31,7 +33,7 @@ class TrialQueue:
     def _start(self, phase: Phase) -> None:
         self.phase = phase
         self.rows: list[Row] = []
-        self._attempted = self._dropped = self._timeouts = 0
+        self._attempted = self._dropped = self._timeouts = self._restarts = 0
         self._block = 1
         self._just_counted = False
         plan = self.task.practice if phase == "practice" else self._form.plan
@@ -61,7 +63,9 @@ class TrialQueue:
         return self._timeouts > 0 and self._timeouts % TIMEOUTS_BEFORE_PAUSE == 0
 
     def next_trial(self, t: Words) -> Trial:
-        context = TrialContext(self._random("display"), t, self.rows, self._settings)
+        context = TrialContext(
+            self._random("display"), t, self.rows, self._settings, self._restarts
+        )
         return self.task.trial(self._waiting[0], context)
 
     def played(self, player: Player) -> Attempt:
@@ -73,9 +77,14 @@ class TrialQueue:
         elif spoiled and self.phase == "test" and not self.counts_spoiled:
             outcome = "dropped_frame"
         attempt = self._attempt(outcome, player.row)._replace(input=player.device, spoiled=spoiled)
+        # Rounded before they are subtracted, so that the intervals add up to the true length.
+        flips_us = [round(flip * 1e6) for flip in player.stream_flips]
+        if frames := [(after - before) / 1e6 for before, after in pairwise(flips_us)]:
+            # A stream keeps its schedule through dropped frames, so it is flagged and not repeated.
+            attempt = attempt._replace(frames=frames, spoiled=spoiled or is_disturbed(frames))
         if player.flashes:
-            frames, ms, _ = player.flashes[0]
-            return attempt._replace(flash_frames=frames, flash_ms=ms)
+            flash = player.flashes[0]
+            attempt = attempt._replace(flash_frames=flash.frames, flash_ms=flash.ms)
         return attempt
 
     def abandoned(self, outcome: Outcome) -> Attempt:
@@ -88,9 +97,10 @@ class TrialQueue:
         self._attempted += 1
         self._just_counted = attempt.outcome == "counted"
         self._timeouts = self._timeouts + 1 if self._timed_out(attempt) else 0
+        self._restarts = 0 if self._just_counted else self._restarts + 1
         self._dropped += attempt.outcome == "dropped_frame"
         if self._just_counted:
-            self.rows.append(attempt.full_row)
+            self.rows.append({**attempt.row, "block": attempt.block})
         else:
             self._waiting.insert(self._place_of_repeat(), condition)
         thread_lost = self.task.order_matters and (self.unattended or not self._just_counted)

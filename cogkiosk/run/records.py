@@ -1,6 +1,6 @@
 """People, runs and attempts, as they are stored."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
@@ -8,9 +8,11 @@ from typing import Literal, NamedTuple
 from cogkiosk.display.clock import is_slow
 from cogkiosk.display.events import Device
 from cogkiosk.run.scores import Estimate
-from cogkiosk.run.steps import Row
+from cogkiosk.run.steps import PARTS, Row
+from cogkiosk.run.task import Task
 
 RESUME_WITHIN = timedelta(minutes=15)
+MAX_COMMENT_LENGTH = 200
 
 Phase = Literal["practice", "test"]
 Outcome = Literal["counted", "dropped_frame", "timeout", "paused", "interrupted"]
@@ -34,6 +36,7 @@ class Attempt(NamedTuple):
     flash_frames: int | None = None
     flash_ms: float | None = None
     spoiled: bool = False
+    frames: Sequence[float] = ()  # the seconds between the flips of a stream
 
     @property
     def scored(self) -> bool:
@@ -44,8 +47,14 @@ class Attempt(NamedTuple):
         return self.phase == "test" and self.outcome != "counted"
 
     @property
-    def full_row(self) -> Row:
-        return {**self.row, "block": self.block, "trial": self.trial}
+    def rows(self) -> list[Row]:
+        """Its one row, or a row for each item of its stream."""
+        shared = {**self.row, "block": self.block, "trial": self.trial}
+        return [{**shared, **part} for part in shared.pop(PARTS, [{}])]
+
+
+def scored_rows(attempts: Iterable[Attempt]) -> list[Row]:
+    return [row for attempt in attempts if attempt.scored for row in attempt.rows]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,8 +79,10 @@ class Run:
     resumed: bool = False
     input: Device | None = None
     tag: str = ""
+    comment: str = ""
     # A copy of what the rows score, so that History need not fit every run again.
     scores: Mapping[str, Estimate] = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
 
     @property
     def finished(self) -> bool:
@@ -86,14 +97,15 @@ def similar_rates(one_hz: float, other_hz: float) -> bool:
     return both_slow or max(one_hz, other_hz) <= 1.1 * min(one_hz, other_hz)
 
 
-def comparable(one: Run, other: Run, *, uses_words: bool) -> bool:
+def comparable(one: Run, other: Run, task: Task) -> bool:
     """Whether a difference between two runs could be the person's rather than the set-up's."""
-    same = ["test", "form", "task_version", "settings", "input", "precise", "simulated"]
-    if uses_words:
+    same = ["test", "form", "task_version", "input", "precise", "simulated"]
+    if task.uses_words:
         same.append("language")
     return (
         one.finished
         and other.finished
         and all(getattr(one, name) == getattr(other, name) for name in same)
+        and all(one.settings[name] == other.settings[name] for name in task.comparable_settings)
         and similar_rates(one.refresh_hz, other.refresh_hz)
     )

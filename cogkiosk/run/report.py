@@ -33,6 +33,7 @@ class Feedback(NamedTuple):
 
     correct: bool
     text: str
+    seconds: float | None = None  # for a text that takes longer than usual to read
 
 
 class Axis(NamedTuple):
@@ -53,7 +54,7 @@ class Points(NamedTuple):
     points: Sequence[Point]
     legend: str = ""
     hollow: bool = False
-    faint: bool = False  # small and pale, for single trials
+    faint: bool = False  # small and pale
 
 
 class Curve(NamedTuple):

@@ -16,6 +16,7 @@ Value = int | float | str | None
 Row = Mapping[str, Any]  # of Values; which one depends on the column
 
 EMPTY: Items = ()
+PARTS = "parts"  # in a row: the rows of a stream's items, which are scored and exported one by one
 
 
 class Choice(NamedTuple):
@@ -55,7 +56,8 @@ class Listen(NamedTuple):
     """Show something until a fixed time, and send back what was `Heard`.
 
     Times count from the onset of the trial's first `Listen`, so a late frame never moves later
-    onsets. The next step appears `early_frames` before the frame nearest to `until_ms`.
+    onsets. The next step appears `early_frames` before the frame nearest to `until_ms`; if
+    that time has passed, this one lasts a single frame.
     """
 
     stimulus: Items
@@ -100,6 +102,7 @@ class TrialContext(NamedTuple):
     t: Words
     earlier: Sequence[Row]  # the counted rows of this phase, for adaptive forms
     settings: Row
+    restarts: int = 0  # how many attempts in a row were cut short just before this one
 
 
 def cross(colour: Colour = "#000000") -> Items:

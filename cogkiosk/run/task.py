@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from random import Random
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -11,6 +12,7 @@ from cogkiosk.i18n.words import Words
 from cogkiosk.run.observer import ObserverKind
 from cogkiosk.run.report import Explanation, Feedback, Headline, Instructions, Report
 from cogkiosk.run.scores import Column, Result
+from cogkiosk.run.settings import Setup, no_setup
 from cogkiosk.run.steps import Row, Trial, TrialContext
 
 ResultT = TypeVar("ResultT", bound=Result)
@@ -48,6 +50,9 @@ class Task:
     icon: Items
     instructions: Callable[[Words], Instructions]
     explanation: Callable[[Words], Explanation]
+    pause_note: str | None = None  # what a pause does to the trial, if that may surprise
+    setup: Callable[[Sequence[Path], Words], Setup] = no_setup  # is given the site's own files
+    comparable_settings: tuple[str, ...] = ()  # runs that differ in these are not comparable
     follow_up: str | None = None  # a test to offer straight after this one
 
     field: Colour
@@ -57,6 +62,7 @@ class Task:
     feedback: Callable[[Row, Words], Feedback]
     columns: tuple[str, ...]  # of a trial's row, in the order of the export
     gap_ms: float = 300  # of empty field between trials, while the last one is saved
+    linger_ms: float = 0  # of empty field after a trial, so that a late press hits no button
     # Then a trial that was cut short is repeated in its place, in a new block, and one that went
     # unanswered counts as an error.
     order_matters: bool = False

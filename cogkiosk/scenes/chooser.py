@@ -8,8 +8,6 @@ from cogkiosk.ui.canvas import Action
 from cogkiosk.ui.layout import SPRING, Column, Grid
 from cogkiosk.ui.page import Page
 
-OPTIONS_PER_PAGE = 6
-
 Option = tuple[str, Callable[[], None]]
 
 
@@ -21,20 +19,21 @@ def choose(
     current: int,
     actions: Sequence[Action],
     show: Callable[[Page], None],
+    per_page: int = 6,
 ) -> None:
-    """Show the page of `options` that holds the `current` one. Their keys are 1 to 6, and 0."""
+    """Show the page of `options` that holds the `current` one. Their keys count from 1."""
 
     def show_from(first: int) -> None:
         entries = [
             list_entry(Action(label, do, str(place + 1)), selected=first + place == current)
-            for place, (label, do) in enumerate(options[first : first + OPTIONS_PER_PAGE])
+            for place, (label, do) in enumerate(options[first : first + per_page])
         ]
         footer = list(actions)
-        if len(options) > OPTIONS_PER_PAGE:
-            following = first + OPTIONS_PER_PAGE if first + OPTIONS_PER_PAGE < len(options) else 0
+        if len(options) > per_page:
+            following = first + per_page if first + per_page < len(options) else 0
             footer.append(Action(t("More"), lambda: show_from(following), "0"))
-        body = Column([Grid(entries, 2, 1), SPRING], 0)
+        body = Column([Grid(entries, 2, 1, gap=18), SPRING], 0)
         focus = str(current - first + 1) if 0 <= current - first < len(entries) else "1"
         show(Page(name, headline, body, footer, focus=focus))
 
-    show_from(current - current % OPTIONS_PER_PAGE)
+    show_from(current - current % per_page)

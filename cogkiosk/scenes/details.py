@@ -7,6 +7,7 @@ from cogkiosk.i18n.words import Words
 from cogkiosk.run.records import Attempt, Run
 from cogkiosk.run.report import Report
 from cogkiosk.run.task import Task
+from cogkiosk.scenes.frame_plot import frame_chart
 from cogkiosk.scenes.result import NOT_MEDICAL, run_title
 from cogkiosk.ui import theme
 from cogkiosk.ui.buttons import button
@@ -29,8 +30,11 @@ def details_page(
     back: Callable[[], None],
 ) -> Page:
     about = task.explanation(t)
-    numbers = Card(Column([TableView(report.table), paragraphs(report.facts, theme.BODY, 8)], 18))
+    facts = [*report.facts, *([t("Comment") + ": " + run.comment] if run.comment else [])]
+    numbers = Card(Column([TableView(report.table), paragraphs(facts, theme.BODY, 8)], 18))
     no_verdict = t("It cannot diagnose anything, and it does not rank you against other people.")
+    frames = [interval for attempt in attempts if attempt.scored for interval in attempt.frames]
+    frame_plots = [chart_card(frame_chart(t, t("Time between frames"), frames))] if frames else []
     tabs = {
         t("Numbers"): [numbers, *map(chart_card, report.more_charts)],
         t("Method"): [_section(t("How the score is calculated"), about.method)],
@@ -39,7 +43,10 @@ def details_page(
             _section(t("Things to try"), about.things_to_try),
         ],
         t("Limits"): [_section(t("Limits"), [*about.limits, f"{t(NOT_MEDICAL)} {no_verdict}"])],
-        t("Timing"): [_section(t("How this run was timed"), _timing(t, run, attempts))],
+        t("Timing"): [
+            _section(t("How this run was timed"), _timing(t, run, attempts)),
+            *frame_plots,
+        ],
         t("Sources"): [_section(t("Published sources"), about.references)],
     }
     buttons = [

@@ -55,7 +55,7 @@ def history_page(
     view = replace(view, test=task.name)
     of_test = [run for run in runs if run.test == task.name]
     like = view.like or next((run for run in of_test if run.finished), None)
-    alike = [r for r in of_test if like and comparable(like, r, uses_words=task.uses_words)]
+    alike = [r for r in of_test if like and comparable(like, r, task)]
     shown = of_test if view.everything or not alike else alike
     pages = -(-len(shown) // RUNS_PER_PAGE)
     page = min(view.page, pages - 1)
@@ -102,6 +102,8 @@ def _entry(t: Words, task: Task, run: Run, key: str, do: Callable[[], None]) -> 
     notes = conditions(t, run)
     if not run.precise:
         notes.insert(0, t("less precise"))
+    if run.warnings:
+        notes.insert(0, t("has a warning"))
     if len(task.forms) > 1:
         notes.insert(0, t(task.form(run.form).label))
     if run.tag:
@@ -118,16 +120,22 @@ def _trend(t: Words, task: Task, runs: Sequence[Run], alike: Sequence[Run]) -> C
     alike_ids = {run.id for run in alike}
     same: list[Point] = []
     other: list[Point] = []
+    doubtful: list[Point] = []
     ticks: list[tuple[float, str]] = []
     for run in runs:
         value, low, high, _, _ = _headline_score(task, run)
         if value is not None:
-            (same if run.id in alike_ids else other).append(Point(len(ticks), value, low, high))
+            kind = doubtful if run.warnings else same if run.id in alike_ids else other
+            kind.append(Point(len(ticks), value, low, high))
             ticks.append((len(ticks), t.day(run.started)))
     marks: list[Mark] = [Curve([point[:2] for point in same], dashed=False), Points(same)]
+    if doubtful:
+        marks.append(Points(doubtful, t("has a warning"), faint=True))
     if other:
         marks.append(Points(other, t("taken another way"), hollow=True))
-    values = [value for point in same + other for value in point[1:] if value is not None]
+    values = [
+        value for point in same + other + doubtful for value in point[1:] if value is not None
+    ]
     return Chart(
         t("{score}, with 95% intervals", score=t(task.headline.label)),
         Axis("", -0.6, max(len(ticks), 1) - 0.4, ticks),

@@ -1,6 +1,6 @@
 """A test's illustrated instructions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from cogkiosk.display.items import Colour, Disc, Rect
 from cogkiosk.i18n.words import Words
@@ -21,7 +21,7 @@ def instructions_page(
     task: Task,
     form: Form,
     start: Callable[[bool], None],
-    change_form: Callable[[], None],
+    options: Sequence[Action],
     back: Callable[[], None],
     *,
     first: bool,
@@ -38,14 +38,13 @@ def instructions_page(
     eyebrow = t(task.title)
     if len(task.forms) > 1:
         eyebrow += " · " + form_text(t, form)
-        actions.append(Action(t("Choose the length"), change_form, "2"))
     keys = [
         Row([KeyCap(choice.key, theme.INK), Middle(Label(choice.label, theme.STRONG))], 12)
         for choice in choices
     ]
     hints = Flow([*keys, Grow(Middle(Label(advice, theme.LEAD)))], 36)
     body = Column([Grow(_Panels(panels, task.field)), hints])
-    return Page("instructions", headline, body, actions, primary, eyebrow)
+    return Page("instructions", headline, body, [*actions, *options], primary, eyebrow)
 
 
 def form_text(t: Words, form: Form) -> str:

@@ -53,6 +53,8 @@ class Menu(Scene):
                 event.key == spot.key or (spot.focused and event.key in ("Enter", "Space"))
             ):
                 return action
+        if isinstance(event, KeyPress) and event.key in self.page.also_primary:
+            return self.page.primary
         return None
 
     def _move_focus(self, key: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from cogkiosk.display.clock import Timing, frames_for
-from cogkiosk.i18n.words import Words
+from cogkiosk.i18n.words import Words, msg
 from cogkiosk.scenes.timing_check import PROBLEMS
 from cogkiosk.ui import theme
 from cogkiosk.ui.canvas import Action
@@ -14,6 +14,10 @@ from cogkiosk.ui.shapes import Card, progress_bar
 from cogkiosk.ui.text import Label, paragraphs
 
 Do = Callable[[], None]
+
+_ANY_KEY = ("Other", "Backspace", *"FJ0123456789")
+_ROOMY_LINES = 6
+UNATTENDED = msg("Three rounds in a row went unanswered.")
 
 
 def _body(texts: Sequence[str], *extras: Node) -> Node:
@@ -76,13 +80,32 @@ class RunNotices:
         headline, primary = t("Time for a short break"), Action(t("Continue"), go_on)
         return Page("break", headline, body, [self._stop(stop)], primary, self.title)
 
-    def pause(self, done: int, total: int, go_on: Do, stop: Do, *, unattended: bool) -> Page:
+    def pause(self, done: int, total: int, go_on: Do, stop: Do, note: str | None) -> Page:
+        """`note` is an English text about why it paused, or what that does."""
         t = self.t
-        texts = [t("Take your time. If you stop now, this run gets no result.")]
-        if unattended:
-            texts.insert(0, t("Three rounds in a row went unanswered."))
+        texts = [t(note)] if note else []
+        texts.append(t("Take your time. If you stop now, this run gets no result."))
         body, primary = _body(texts, self._bar(done, total)), Action(t("Resume"), go_on)
         return Page("pause", t("Paused"), body, [self._stop(stop)], primary, self.title)
+
+    def site_text(
+        self, name: str, text: str, go_on: Do, *, back: Do | None = None, stop: Do | None = None
+    ) -> Page:
+        """A site's own words. They often say "press any key", so any key does."""
+        t = self.t
+        lines = ["".join(filter(str.isprintable, line.expandtabs())) for line in text.splitlines()]
+        actions = [Action(t("Back"), back, "Esc")] if back else [self._stop(stop)] if stop else []
+        filled = [line for line in lines if line]
+        close_set = Card(paragraphs(filled, gap=0))
+        body = _body(filled) if len(filled) <= _ROOMY_LINES else close_set
+        primary = Action(t("Continue"), go_on)
+        return Page(name, self.title, body, actions, primary, also_primary=_ANY_KEY)
+
+    def refusal(self, cause: str, back: Do) -> Page:
+        t = self.t
+        body = _body([cause.encode(errors="replace").decode()])  # a path may be in no encoding
+        primary = Action(t("Back"), back, "Esc")
+        return Page("refusal", t("The test cannot start"), body, (), primary, self.title)
 
     def resume_offer(self, done: int, total: int, go_on: Do, stop: Do, later: Do) -> Page:
         t = self.t
@@ -94,6 +117,11 @@ class RunNotices:
             [Action(t("Not now"), later, "Esc"), self._stop(stop)],
             Action(t("Resume"), go_on),
             self.title,
+        )
+
+    def too_late(self, back: Do) -> Page:
+        return self.refusal(
+            self.t("A run can be resumed for 15 minutes, and that time is up."), back
         )
 
     def _stop(self, stop: Do) -> Action:

@@ -37,13 +37,14 @@ def result_page(
         actions,
         done,
         run_title(t, task, run),
+        also_primary=["Esc"],
     )
 
 
 def unfinished_page(t: Words, task: Task, run: Run, delete: Action, done: Action) -> Page:
     lead = t("A run that was not finished has no result.")
     title = run_title(t, task, run)
-    return Page("unfinished", t("Not finished"), Node(), [delete], done, title, lead)
+    return Page("unfinished", t("Not finished"), Node(), [delete], done, title, lead, ["Esc"])
 
 
 def run_title(t: Words, task: Task, run: Run) -> str:

@@ -30,11 +30,12 @@ class TextEntry(Menu):
         text: str,
         save: Callable[[str], str | None],
         back: Callable[[], None],
+        limit: int = MAX_LENGTH,
     ) -> None:
         """`save` returns a complaint if it will not take the text."""
         self._t, self._headline, self._lead = t, headline, lead
         self._save, self._back = save, back
-        self._text = text
+        self._text, self._limit = text, limit
         self._capital = not text
         super().__init__(self._page())
 
@@ -46,9 +47,9 @@ class TextEntry(Menu):
 
     def _add(self, typed: str) -> None:
         text = unicodedata.normalize("NFC", self._text + "".join(filter(str.isprintable, typed)))
-        self._text, self._capital = text[:MAX_LENGTH], False
+        self._text, self._capital = text[: self._limit], False
         t = self._t
-        self._refresh(t("There is no room for more.") if len(text) > MAX_LENGTH else None)
+        self._refresh(t("There is no room for more.") if len(text) > self._limit else None)
 
     def _erase(self) -> None:
         self._text = self._text[:-1]

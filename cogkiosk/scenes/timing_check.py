@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from cogkiosk.display.clock import Problem, Timing, judge
+from cogkiosk.display.events import Event, WindowEvent
 from cogkiosk.i18n.words import Words, msg
 from cogkiosk.scenes.menu import Menu
 from cogkiosk.ui.canvas import Action
@@ -24,6 +25,7 @@ PROBLEMS: dict[Problem, str] = {
 class TimingCheck(Menu):
     timed = True
     flipping = True
+    focus_lost = False
 
     def __init__(
         self,
@@ -38,6 +40,10 @@ class TimingCheck(Menu):
         self._imitated, self._on_verdict = imitated, on_verdict
         self._started: float | None = None
         self._flips: list[float] = []
+
+    def handle(self, event: Event) -> None:
+        self.focus_lost |= isinstance(event, WindowEvent) and event.what == "focus lost"
+        super().handle(event)
 
     def flipped(self, time: float) -> None:
         super().flipped(time)

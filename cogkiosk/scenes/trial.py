@@ -33,8 +33,8 @@ class TrialScene(Scene):
         self._stages: dict[tuple[Choice, ...], Stage] = {}
         self._choices: tuple[Choice, ...] = ()
         self._screen: Screen | None = None
-        self._after_feedback: Callable[[], None] = lambda: None
-        self._feedback_s = 0.0
+        self._after_wait: Callable[[], None] = lambda: None
+        self._wait_s = 0.0
 
     def lay_out(self, size: tuple[int, int]) -> None:
         self._size = size
@@ -48,13 +48,18 @@ class TrialScene(Scene):
 
     def give_feedback(self, feedback: Feedback | None, then: Callable[[], None]) -> None:
         self.picture = self._stage().feedback(feedback)
-        self._after_feedback = then
-        self._feedback_s = _FEEDBACK_S[bool(feedback and feedback.correct)]
+        self._after_wait = then
+        usual_s = _FEEDBACK_S[bool(feedback and feedback.correct)]
+        self._wait_s = (feedback and feedback.seconds) or usual_s
+
+    def linger(self, until: float, then: Callable[[], None]) -> None:
+        """Leave the empty field up for a while."""
+        self.deadline, self._after_wait, self._wait_s = until, then, math.inf
 
     def flipped(self, time: float) -> None:
         player = self.player
         if player is None:
-            self.deadline = min(self.deadline, time + self._feedback_s)
+            self.deadline = min(self.deadline, time + self._wait_s)
             return
         player.flipped(time)
         if player.ended_at is None:
@@ -69,7 +74,7 @@ class TrialScene(Scene):
             self.player.time_up()
             self._follow(self.player)
         else:
-            self._after_feedback()
+            self._after_wait()
 
     def handle(self, event: Event) -> None:
         if isinstance(event, WindowEvent) and event.what in ("focus lost", "resized"):

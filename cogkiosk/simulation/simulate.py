@@ -1,8 +1,9 @@
 """One simulated run, from the instructions to the result, on the virtual display."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from cogkiosk.app import App
 from cogkiosk.display.events import Device
 from cogkiosk.display.virtual import VirtualDisplay
 from cogkiosk.errors import UserError
+from cogkiosk.flow.briefing import Wishes
 from cogkiosk.flow.kiosk import Kiosk
 from cogkiosk.flow.visit import Visit
 from cogkiosk.i18n.catalogues import Languages
@@ -40,10 +42,15 @@ class Simulation:
     drop_rate: float = 0
     device: Device = "keyboard"
     participant: str = PARTICIPANT
+    name: str | None = None
+    comment: str = ""
+    settings: Mapping[str, str] = field(default_factory=dict)
+    site_files: Sequence[Path] = ()
     t: Words = field(default_factory=Words)
 
     def __post_init__(self) -> None:
         self.task.form(self.form)
+        self.task.setup(self.site_files, self.t).resolve(self.settings)
         known = self.task.observer.parameters
         for name, value in self.observer.items():
             if name not in known:
@@ -68,7 +75,7 @@ class Simulation:
             ended.append((run, result))
             app.quit()
 
-        profile = store.profiles.find_or_add(self.participant)
+        profile = store.profiles.identify(self.participant, self.name)
         kiosk = Kiosk(
             app,
             store,
@@ -76,11 +83,13 @@ class Simulation:
             [self.task],
             self.t,
             profile,
+            self.site_files,
             simulated=True,
             new_seed=lambda: seed,
             on_result=leave,
         )
-        Visit(kiosk).instructions(self.task, self.task.form(self.form))
+        wishes = Wishes(self.task.form(self.form), self.settings, self.comment)
+        Visit(kiosk).instructions(self.task, wishes)
         app.run()
         ((run, result),) = ended
         repeated = sum(attempt.repeated for attempt in store.runs.attempts(run))

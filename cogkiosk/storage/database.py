@@ -2,15 +2,18 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+import struct
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from cogkiosk.errors import UserError, reason
 from cogkiosk.storage import schema
 
 FILE_NAME = "history.sqlite3"
 
+_Thing = TypeVar("_Thing")
 _CAUSES = {
     sqlite3.SQLITE_NOTADB: "it is not a database, or it is damaged; it was left as it is",
     sqlite3.SQLITE_CORRUPT: "it is damaged; it was left as it is",
@@ -46,6 +49,14 @@ class Database:
 
     def close(self) -> None:
         self._connection.close()
+
+    def decoded(
+        self, decode: Callable[[sqlite3.Row], _Thing], query: str, *values: object
+    ) -> Iterator[_Thing]:
+        try:
+            yield from map(decode, self.read(query, *values))
+        except (ValueError, TypeError, struct.error):
+            raise UserError(f"{self.path}: {_CAUSES[sqlite3.SQLITE_CORRUPT]}") from None
 
     def read(self, query: str, *values: object) -> Iterator[sqlite3.Row]:
         with self._explained():

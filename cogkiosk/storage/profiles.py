@@ -29,6 +29,13 @@ class Profiles:
     def find_or_add(self, participant: str) -> Profile:
         return self.find(participant) or self._add(participant, "")
 
+    def identify(self, participant: str, name: str | None) -> Profile:
+        """The participant, who gets `name` if one is given. The guest's place stays nameless."""
+        if name and participant == GUEST:
+            return self.find(name) or self.add_named(name)
+        profile = self.find_or_add(participant)
+        return profile if name is None else self.rename(profile, name)
+
     def add_named(self, name: str) -> Profile:
         """A new profile. Its participant ID is a number, so that exports can go without names."""
         # A deleted person's ID may live on in an export, so numbers are never used again.

@@ -2,7 +2,8 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+import struct
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta, timezone
 
 from cogkiosk.run.records import Attempt, Run
@@ -22,6 +23,7 @@ _PLAIN = (
     "status",
     "input",
     "tag",
+    "comment",
 )
 _FLAGS = ("with_practice", "precise", "simulated", "resumed")
 
@@ -40,10 +42,11 @@ class Runs:
 
     def append(self, run: Run, attempt: Attempt, now: datetime) -> None:
         """Commit one attempt. It is on the disk when this returns."""
-        values = (run.id, *(attempt._asdict() | {"row": json.dumps(attempt.row)}).values())
+        encoded = {"row": json.dumps(attempt.row), "frames": _pack(attempt.frames)}
+        values = (run.id, *(attempt._asdict() | encoded).values())
         with self._database.transaction() as connection:
             connection.execute(
-                "INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values
+                "INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values
             )
             connection.execute(
                 "UPDATE runs SET last_active_utc = ? WHERE id = ?", (utc_text(now), run.id)
@@ -54,19 +57,19 @@ class Runs:
 
     def all(self) -> Iterator[Run]:
         """Every run, oldest first."""
-        return map(_run, self._database.read("SELECT * FROM runs ORDER BY started_utc, rowid"))
+        return self._database.decoded(_run, "SELECT * FROM runs ORDER BY started_utc, rowid")
 
     def of(self, profile: str) -> list[Run]:
         """One person's runs, newest first."""
         query = "SELECT * FROM runs WHERE profile = ? ORDER BY started_utc DESC, rowid DESC"
-        return [_run(row) for row in self._database.read(query, profile)]
+        return list(self._database.decoded(_run, query, profile))
 
     def last_interrupted(self, profile: str) -> Run | None:
         query = (
             "SELECT * FROM runs WHERE profile = ? AND status = 'running' AND NOT simulated"
             " ORDER BY rowid DESC LIMIT 1"
         )
-        return next(map(_run, self._database.read(query, profile)), None)
+        return next(self._database.decoded(_run, query, profile), None)
 
     def has_taken(self, profile: str, test: str) -> bool:
         """Whether the person themself has finished this test before."""
@@ -79,22 +82,28 @@ class Runs:
     def attempts(self, run: Run) -> list[Attempt]:
         query = (
             "SELECT number, phase, block, trial, outcome, data, input, flash_frames, flash_ms,"
-            " spoiled FROM attempts WHERE run = ? ORDER BY number"
+            " spoiled, frames FROM attempts WHERE run = ? ORDER BY number"
         )
-        return [
-            Attempt(*row)._replace(row=json.loads(row["data"]), spoiled=bool(row["spoiled"]))
-            for row in self._database.read(query, run.id)
-        ]
+        return list(self._database.decoded(_attempt, query, run.id))
 
 
 def utc_text(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
 
 
+def _pack(seconds: Sequence[float]) -> bytes:
+    return struct.pack(f"<{len(seconds)}I", *(min(round(s * 1e6), 2**32 - 1) for s in seconds))
+
+
+def _unpack(packed: bytes) -> tuple[float, ...]:
+    return tuple(microseconds / 1e6 for (microseconds,) in struct.iter_unpack("<I", packed))
+
+
 def _columns(run: Run) -> dict[str, object]:
     return {
         **{name: getattr(run, name) for name in _PLAIN + _FLAGS},
         "settings": json.dumps(run.settings, sort_keys=True),
+        "warnings": json.dumps(run.warnings),
         "screen_width": run.screen[0],
         "screen_height": run.screen[1],
         "started_utc": utc_text(run.started),
@@ -104,6 +113,11 @@ def _columns(run: Run) -> dict[str, object]:
     }
 
 
+def _attempt(row: sqlite3.Row) -> Attempt:
+    data, frames = json.loads(row["data"]), _unpack(row["frames"])
+    return Attempt(*row)._replace(row=data, spoiled=bool(row["spoiled"]), frames=frames)
+
+
 def _run(row: sqlite3.Row) -> Run:
     zone = timezone(timedelta(minutes=row["utc_offset_minutes"]))
     fields = {name: row[name] for name in _PLAIN}
@@ -111,6 +125,7 @@ def _run(row: sqlite3.Row) -> Run:
     return Run(
         **fields,
         settings=json.loads(row["settings"]),
+        warnings=tuple(json.loads(row["warnings"])),
         screen=(row["screen_width"], row["screen_height"]),
         started=datetime.fromisoformat(row["started_utc"]).astimezone(zone),
         last_active=datetime.fromisoformat(row["last_active_utc"]).astimezone(zone),

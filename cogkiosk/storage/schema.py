@@ -40,7 +40,9 @@ MIGRATIONS: Sequence[str] = (
         resumed INTEGER NOT NULL,
         input TEXT,
         tag TEXT NOT NULL,
-        scores TEXT NOT NULL
+        comment TEXT NOT NULL,
+        scores TEXT NOT NULL,
+        warnings TEXT NOT NULL
     );
     CREATE INDEX runs_of_profile ON runs (profile, started_utc);
     CREATE TABLE attempts (
@@ -55,6 +57,7 @@ MIGRATIONS: Sequence[str] = (
         flash_frames INTEGER,
         flash_ms REAL,
         spoiled INTEGER NOT NULL,
+        frames BLOB NOT NULL,  -- microseconds between flips, as little-endian 32-bit integers
         PRIMARY KEY (run, number)
     ) WITHOUT ROWID;
     CREATE TABLE deleted_runs (id TEXT PRIMARY KEY) WITHOUT ROWID;

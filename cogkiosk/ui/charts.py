@@ -116,13 +116,10 @@ def _mark_items(mark: Mark, scale: _Scale) -> Iterator[Item]:
 
 def _point_items(point: Point, mark: Points, scale: _Scale) -> Iterator[Item]:
     x, y = scale.x(point.x), scale.y(point.y)
-    if mark.faint:
-        yield Disc(x, y, _DOT / 2, theme.ACCENT_MID)
-        return
-    colour = theme.CAUTION if mark.hollow else theme.ACCENT
+    colour = theme.CAUTION if mark.hollow else theme.ACCENT_MID if mark.faint else theme.ACCENT
     if point.low is not None and point.high is not None:
         yield Line(x, scale.y(point.low), x, scale.y(point.high), 3, colour)
-    yield Disc(x, y, _DOT, colour)
+    yield Disc(x, y, _DOT * (0.6 if mark.faint else 1), colour)
     if mark.hollow:
         yield Disc(x, y, _DOT - 7, theme.CARD)
 

@@ -1,6 +1,6 @@
 """The frame that every screen outside a trial shares: headline, body, and a row of actions."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from cogkiosk.display.items import Rect
@@ -24,6 +24,7 @@ class Page:
     primary: Action | None = None
     eyebrow: str = ""
     lead: str = ""
+    also_primary: Container[str] = ()  # further keys that press the primary action
     focus: str | None = None  # the name of the action that has it first, if not the primary one
 
     def lay_out(self, size: tuple[int, int], focus: str | None) -> Canvas:

@@ -41,6 +41,8 @@ def illustration(items: Items, background: Colour, least_side: float) -> Node:
     """Items in field units, as large as fits."""
 
     def draw(canvas: Canvas, rect: Rect) -> None:
+        if background == theme.CARD:
+            canvas.draw(Box(rect.inset(-1.5), theme.EDGE, 13))
         canvas.draw(Box(rect, background, 12), *placed(items, *rect.centre, min(rect.w, rect.h)))
 
     return Drawing(draw, least_side, least_side)

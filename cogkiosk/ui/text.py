@@ -11,6 +11,8 @@ from cogkiosk.ui.layout import SLACK, Arranged, Column, Grow, Middle, Node, Row
 from cogkiosk.ui.shapes import RULE
 from cogkiosk.ui.theme import Style
 
+_LONGEST_WORD = 24
+
 
 @dataclass
 class Label(Node):
@@ -38,7 +40,8 @@ class Label(Node):
     def lines(self, canvas: Canvas, width: float) -> list[str]:
         if self._fits(canvas, self.text, width):
             return [self.text]
-        first, *words = self.text.split(" ")  # no-break spaces hold
+        whole = self.text.split(" ")  # no-break spaces hold
+        first, *words = (piece for word in whole for piece in self._pieces(canvas, word, width))
         lines = [first]
         for word in words:
             if self._fits(canvas, longer := f"{lines[-1]} {word}", width):
@@ -46,6 +49,17 @@ class Label(Node):
             else:
                 lines.append(word)
         return lines
+
+    def _pieces(self, canvas: Canvas, word: str, width: float) -> list[str]:
+        """A path, or something typed, is broken anywhere. A real word shrinks the page instead."""
+        if len(word) <= _LONGEST_WORD or self._fits(canvas, word, width):
+            return [word]
+        pieces = [""]
+        for letter in word:
+            if pieces[-1] and not self._fits(canvas, pieces[-1] + letter, width):
+                pieces.append("")
+            pieces[-1] += letter
+        return pieces
 
     def _fits(self, canvas: Canvas, text: str, width: float) -> bool:
         return canvas.measure(text, self.style) <= width + SLACK

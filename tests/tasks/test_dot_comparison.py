@@ -49,7 +49,7 @@ def rows_of(correct, trials=40, size_rule=None):
 
 @given(conditions("equal_size", "equal_area"), st.integers())
 def test_a_trial_follows_the_method(condition, seed):
-    (cross, empty, ask), row = steps_of(DOTS, condition, seed)
+    (cross, empty, ask), (row,) = steps_of(DOTS, condition, seed)
     (flash,) = ask.first
     assert (cross.ms, empty.ms, flash.ms, ask.limit_ms) == (500, 250, 200, None)
     blue, yellow = ([d.diameter for d in flash.stimulus if d.colour == c] for c in (BLUE, YELLOW))

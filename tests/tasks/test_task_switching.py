@@ -116,3 +116,10 @@ def test_the_cost_matches_an_independent_scorer_on_real_people(reference, expect
             assert record["scores"]["accuracy"]["value"] < 0.54
         else:
             assert tuple(ours.values()) == pytest.approx(theirs[record["participant"]], abs=0.5)
+
+
+def test_other_designs_are_not_withheld_for_the_wrong_reason():
+    rows = [{"rule": n // 2 % 2, "digit": n + 2, "correct": 1, "rt_ms": 700} for n in range(40)]
+    assert score("task-switching", rows).scores["switch_cost_ms"].value == 0
+    in_seconds = [{**row, "rt_ms": 0.7} for row in rows]
+    assert score("task-switching", in_seconds).scores["switch_cost_ms"].reason == scoring.TOO_FAST

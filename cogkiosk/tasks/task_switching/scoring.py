@@ -25,6 +25,7 @@ FEWEST_OF_EACH_KIND = 6
 RULES_DISAGREE_ON = (2, 4, 7, 9)
 
 TOO_FEW_USABLE = msg("There are too few right answers of each kind to compare their times.")
+TOO_FAST = msg("Most times are under 200 ms, which is too fast for a real answer.")
 RULES_NOT_FOLLOWED = msg("Too many answers were wrong to be sure that both rules were followed.")
 
 
@@ -41,10 +42,11 @@ def score(rows: Sequence[Row]) -> SwitchCost:
         if row["block"] == before["block"] and _right(row) and row["rt_ms"] >= FASTEST_MS:
             (repeats if row["rule"] == before["rule"] else switches).append(row["rt_ms"])
 
-    # Someone who ignores the rule is right on all other digits, so only these can tell.
-    telling = [row for row in rows if row["digit"] in RULES_DISAGREE_ON] or rows
+    telling = _telling_trials(rows)
     if min(len(switches), len(repeats)) < FEWEST_OF_EACH_KIND:
-        cost = switch = repeat = withheld(TOO_FEW_USABLE)
+        times = [row["rt_ms"] for row in rows if row["rt_ms"] is not None]
+        hasty = 2 * sum(time < FASTEST_MS for time in times) > len(times)
+        cost = switch = repeat = withheld(TOO_FAST if hasty else TOO_FEW_USABLE)
     elif coin_tail(sum(map(_right, telling)), len(telling)) >= 0.05:
         cost = switch = repeat = withheld(RULES_NOT_FOLLOWED)
     else:
@@ -58,6 +60,13 @@ def score(rows: Sequence[Row]) -> SwitchCost:
         "accuracy": accuracy,
     }
     return SwitchCost(len(rows), scores, switches, repeats)
+
+
+def _telling_trials(rows: Sequence[Row]) -> Sequence[Row]:
+    """Someone who ignores the rule is right wherever the rules agree, so only the rest can tell."""
+    disputed = [row for row in rows if row["digit"] in RULES_DISAGREE_ON]
+    our_digits = all(row["digit"] is None or row["digit"] < 10 for row in rows)
+    return disputed if our_digits and len(disputed) >= FEWEST_OF_EACH_KIND else rows
 
 
 def _right(row: Row) -> bool:

@@ -1,8 +1,9 @@
-"""Bytes to text, for files saved by any program."""
+"""Reads files that were saved by any program, in any common encoding."""
 
 import codecs
+from pathlib import Path
 
-from cogkiosk.errors import UserError
+from cogkiosk.errors import UserError, reason
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -22,6 +23,18 @@ _ALPHABETS = (
     ("cp1250", "ąćęłńóśźż"),
     ("cp1250", "áéíóöőúüű"),
 )
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            too_large = path.stat().st_size > limit
+            data = b"" if too_large else file.read(limit + 1)  # a pipe does not know its size
+    except OSError as error:
+        raise UserError(f"{path}: {reason(error)}") from None
+    if too_large or len(data) > limit:
+        raise UserError(f"{path}: the file may be at most {limit // 10**6} MB")
+    return data
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:

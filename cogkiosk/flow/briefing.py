@@ -1,0 +1,160 @@
+"""From a test's instructions to its start: the form, the settings, and who is taking it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import NamedTuple
+
+from cogkiosk.errors import UserError
+from cogkiosk.flow.kiosk import Do, Kiosk
+from cogkiosk.flow.running import Order, Running
+from cogkiosk.run.records import MAX_COMMENT_LENGTH
+from cogkiosk.run.settings import WELCOME_TEXT, Setting, Setup
+from cogkiosk.run.task import Form, Task
+from cogkiosk.scenes.chooser import choose
+from cogkiosk.scenes.instructions import form_text, instructions_page
+from cogkiosk.scenes.notices import RunNotices
+from cogkiosk.scenes.text_entry import MAX_LENGTH, TextEntry
+from cogkiosk.ui.canvas import Action
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What has been chosen for the next run of a test."""
+
+    form: Form
+    typed: Mapping[str, str] = field(default_factory=dict)
+    comment: str = ""
+
+
+class _Field(NamedTuple):
+    label: str
+    hint: str
+    text: str
+    save: Callable[[str], None]  # raises ValueError
+    limit: int = MAX_LENGTH
+
+
+class Briefing:
+    """Lasts until the kiosk closes, so that settings stay from one person to the next."""
+
+    _setup: Setup
+
+    def __init__(self, kiosk: Kiosk, task: Task, running: Callable[[], Running], home: Do) -> None:
+        self.wishes = Wishes(task.forms[0])
+        self._kiosk, self._task, self._running, self._home = kiosk, task, running, home
+
+    def open(self) -> None:
+        try:
+            self._setup = self._task.setup(self._kiosk.site_files, self._kiosk.t)
+        except UserError as error:
+            self._refuse(error, self._home)
+            return
+        # The site's files may have changed since a setting was typed.
+        known = {setting.name for setting in self._setup.settings}
+        typed = {name: text for name, text in self.wishes.typed.items() if name in known}
+        self.wishes = replace(self.wishes, typed=typed)
+        self._instructions()
+
+    @property
+    def _notices(self) -> RunNotices:
+        return RunNotices(self._kiosk.t, self._kiosk.t(self._task.title))
+
+    def _refuse(self, error: UserError, back: Do) -> None:
+        self._kiosk.show(self._notices.refusal(str(error), back))
+
+    def _instructions(self) -> None:
+        kiosk, task, t = self._kiosk, self._task, self._kiosk.t
+        options = []
+        if len(task.forms) > 1:
+            options.append(Action(t("Choose the length"), self._choose_form, "2"))
+        if self._setup.settings:
+            options.append(Action(t("Settings"), self._settings, "3"))
+        first = kiosk.simulated or not kiosk.store.runs.has_taken(kiosk.profile.id, task.name)
+        form = self.wishes.form
+        kiosk.show(instructions_page(t, task, form, self._start, options, self._home, first=first))
+
+    def _start(self, practise: bool) -> None:
+        try:
+            settings = self._setup.resolve(self.wishes.typed)
+        except UserError as error:
+            self._refuse(error, self._instructions)
+            return
+        order = Order(self.wishes.form, settings, self.wishes.comment, practise)
+
+        def begun() -> None:
+            self.wishes = replace(self.wishes, comment="")  # it was about this run alone
+
+        go = partial(self._running().start, order, self._instructions, begun)
+        if welcome := settings.get(WELCOME_TEXT):
+            page = self._notices.site_text("welcome", welcome, go, back=self._instructions)
+            self._kiosk.show(page, guarded=True)
+        else:
+            go()
+
+    def _choose_form(self) -> None:
+        def pick(form: Form) -> None:
+            self.wishes = replace(self.wishes, form=form)
+            self._instructions()
+
+        t, forms = self._kiosk.t, self._task.forms
+        options = [(form_text(t, form), partial(pick, form)) for form in forms]
+        back = [Action(t("Back"), self._instructions, "Esc")]
+        headline = t("A longer test gives a narrower interval")
+        choose(t, "forms", headline, options, forms.index(self.wishes.form), back, self._kiosk.show)
+
+    def _settings(self, current: int = 0) -> None:
+        kiosk, t = self._kiosk, self._kiosk.t
+        person, typed = kiosk.profile, self.wishes.typed
+        id_hint = t("A new ID makes a new profile.")
+        fields = [
+            _Field(t("Participant ID"), id_hint, person.participant, self._set_participant),
+            _Field(t("Name"), t("This may stay empty."), person.name, self._set_name),
+            _Field(
+                t("Comment"),
+                t("This may stay empty."),
+                self.wishes.comment,
+                self._set_comment,
+                MAX_COMMENT_LENGTH,
+            ),
+            *(
+                _Field(s.label, s.hint, typed.get(s.name, s.default), partial(self._set, s))
+                for s in self._setup.settings
+            ),
+        ]
+        options = [
+            (f"{own.label}: {own.text}", partial(self._edit, own, place))
+            for place, own in enumerate(fields)
+        ]
+        back = [Action(t("Back"), self._instructions, "Esc")]
+        choose(t, "settings", t("Settings"), options, current, back, kiosk.show, per_page=9)
+
+    def _edit(self, edited: _Field, place: int) -> None:
+        back = partial(self._settings, place)
+
+        def save(text: str) -> str | None:
+            try:
+                edited.save(text)
+            except ValueError:
+                return edited.hint
+            back()
+            return None
+
+        label, hint, text, _, limit = edited
+        self._kiosk.app.show(TextEntry(self._kiosk.t, label, hint, text, save, back, limit))
+
+    def _set(self, setting: Setting, text: str) -> None:
+        setting.parse(text)
+        self.wishes = replace(self.wishes, typed={**self.wishes.typed, setting.name: text})
+
+    def _set_participant(self, participant: str) -> None:
+        if not participant:
+            raise ValueError(participant)
+        self._kiosk.profile = self._kiosk.store.profiles.find_or_add(participant)
+
+    def _set_name(self, name: str) -> None:
+        kiosk = self._kiosk
+        kiosk.profile = kiosk.store.profiles.identify(kiosk.profile.participant, name)
+
+    def _set_comment(self, comment: str) -> None:
+        self.wishes = replace(self.wishes, comment=comment)

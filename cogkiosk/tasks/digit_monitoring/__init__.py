@@ -1,0 +1,1 @@
+"""Visual digit monitoring: press whenever the last three digits were even, odd, even."""

@@ -1,0 +1,100 @@
+"""Reads a pyvdt.ini."""
+
+import configparser
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from cogkiosk.errors import UserError
+from cogkiosk.i18n.words import Words
+from cogkiosk.run.settings import BREAK_TEXT, CLOSING_TEXT, WELCOME_TEXT, Setting
+
+MAX_TEXT_LENGTH = 1000
+MAX_TEXT_LINES = 20
+
+_SETTINGS = {
+    "rate_1": ("detectiontask", "rate1"),
+    "rate_2": ("detectiontask", "rate2"),
+    "duration": ("detectiontask", "duration"),
+    "prefix": ("misc", "outputPrefix"),
+}
+_TEXTS = {WELCOME_TEXT: "introText", BREAK_TEXT: "pauseText", CLOSING_TEXT: "endText"}
+_NOT_LANGUAGES = ("monitor", "misc", "detectiontask")
+
+
+class Ini(NamedTuple):
+    defaults: Mapping[str, str]  # by the name of our setting
+    language: str
+    texts: Mapping[str, Mapping[str, str]]  # by language
+
+
+def parse_ini(text: str, path: Path, settings: Mapping[str, Setting], t: Words) -> Ini:
+    source = _Source(text, path, t)
+    defaults = {
+        name: source.value(section, key, settings[name].parse, settings[name].hint)
+        for name, (section, key) in _SETTINGS.items()
+    }
+    hint = t(
+        "A text may have up to {length} characters, in {lines} lines.",
+        length=t.number(MAX_TEXT_LENGTH),
+        lines=MAX_TEXT_LINES,
+    )
+    texts = {
+        section: {
+            ours: source.value(section, key, _check_text, hint) for ours, key in _TEXTS.items()
+        }
+        for section in source.sections
+        if section not in _NOT_LANGUAGES
+    }
+    hint = t("There is no section with texts in this language.")
+    return Ini(defaults, source.value("misc", "language", list(texts).index, hint), texts)
+
+
+def _check_text(text: str) -> None:
+    lines = [line for line in text.splitlines() if line]
+    if len(text) > MAX_TEXT_LENGTH or len(lines) > MAX_TEXT_LINES:
+        raise ValueError(text)
+
+
+class _Source:
+    """configparser, with the line of each complaint."""
+
+    def __init__(self, text: str, path: Path, t: Words) -> None:
+        self._lines, self._path, self._t = text.splitlines(), path, t
+        self._parser = configparser.ConfigParser(interpolation=None, inline_comment_prefixes=[";"])
+        try:
+            self._parser.read_file(self._lines)
+        except (configparser.DuplicateOptionError, configparser.DuplicateSectionError) as error:
+            raise self._fault(error.lineno or 1, t("This is given twice.")) from None
+        except configparser.ParsingError as error:
+            line = getattr(error, "lineno", None) or error.errors[0][0]
+            problem = t("Expected a [section], or a key with its value under one.")
+            raise self._fault(line, problem) from None
+        self.sections = self._parser.sections()
+
+    def value(self, section: str, key: str, check: Callable[[str], object], hint: str) -> str:
+        t = self._t
+        header = self._find(rf"\[{re.escape(section)}\]", after=0) or max(1, len(self._lines))
+        if not self._parser.has_option(section, key):
+            raise self._fault(
+                header, t("{key} is missing from [{section}].", key=key, section=section)
+            )
+        value = self._parser.get(section, key).strip()
+        try:
+            check(value)
+        except ValueError:
+            line = self._find(rf"(?i){key}\s*[:=]", after=header) or header
+            raise self._fault(line, f"{key}: {hint}") from None
+        return value
+
+    def _find(self, pattern: str, after: int) -> int | None:
+        numbered = enumerate(self._lines[after:], after + 1)
+        return next((number for number, line in numbered if re.match(pattern, line.strip())), None)
+
+    def _fault(self, line: int, problem: str) -> UserError:
+        return fault_at(self._path, line, problem, self._t)
+
+
+def fault_at(path: Path, line: int, problem: str, t: Words) -> UserError:
+    return UserError(t("{file}, line {line}: {problem}", file=path, line=line, problem=problem))

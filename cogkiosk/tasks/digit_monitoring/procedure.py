@@ -1,0 +1,139 @@
+"""The two subtests, each of which is one long trial."""
+
+from bisect import bisect
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
+
+from cogkiosk.display.items import Items, Text
+from cogkiosk.i18n.words import Words
+from cogkiosk.run.steps import (
+    EMPTY,
+    PARTS,
+    Choice,
+    Heard,
+    Listen,
+    Preload,
+    Row,
+    Show,
+    Trial,
+    TrialContext,
+    cross,
+)
+from cogkiosk.tasks.digit_monitoring import lists
+
+FIELD, INK = "#FFFFFF", "#000000"
+DIGIT_SIZE = 0.55
+FIXATION_MS = 2000
+PRACTICE_RATE_S, PRACTICE_DIGITS = 2, 12
+FRESH = "fresh"
+
+COLUMNS = (
+    "rate_s",
+    "list",
+    "digit",
+    "target",
+    "lure",
+    "pressed",
+    "rt_ms",
+    "presses_ms",
+    "onset_ms",
+    "offset_ms",
+    "end_ms",
+)
+
+
+class Condition(NamedTuple):
+    subtest: int  # 0 is practice
+    hints: bool = False
+
+
+def plan(random: Random) -> list[Condition]:
+    return [Condition(1), Condition(2)]
+
+
+def practice(random: Random) -> list[Condition]:
+    return [Condition(0, hints=True), Condition(0)]
+
+
+def choices(t: Words) -> tuple[Choice, ...]:
+    return (Choice("press", "Space", t("Even, odd, even")),)
+
+
+def digit_count(duration_s: float, rate_s: float) -> int:
+    return int(duration_s / rate_s + 1e-9)
+
+
+def trial(condition: Condition, context: TrialContext) -> Trial:
+    rate_s, label, digits = _choose_list(condition.subtest, context)
+    keys = choices(context.t)
+    screens = [_screen(digits, place, condition.hints, context.t) for place in range(len(digits))]
+    one_blank_frame = Listen(EMPTY, keys, until_ms=0)
+    heard: list[Heard] = []
+
+    yield Preload(tuple(set(screens)))
+    yield Show(cross(), ms=FIXATION_MS)
+    for place, screen in enumerate(screens, 1):
+        heard.append((yield Listen(screen, keys, place * rate_s * 1000, early_frames=1)))
+        heard.append((yield one_blank_frame))
+    heard.append((yield one_blank_frame))  # its onset is the end of the subtest
+
+    return {
+        **condition._asdict(),
+        "rate_s": rate_s,
+        "list": label,
+        "restarts": context.restarts,
+        PARTS: _rows(digits, heard),
+    }
+
+
+def _choose_list(subtest: int, context: TrialContext) -> tuple[float, str, list[int]]:
+    """The rate, and the first list on offer that this run has not begun to show."""
+    if not subtest:
+        return PRACTICE_RATE_S, FRESH, lists.fresh(PRACTICE_DIGITS, context.random)
+    settings = context.settings
+    rate_s = settings[f"rate_{subtest}"]
+    begun = [
+        offer for row in context.earlier for offer in settings["offers_1"][: row["restarts"] + 1]
+    ]
+    unseen = [offer for offer in settings[f"offers_{subtest}"] if offer not in begun]
+    if context.restarts < len(unseen):
+        label, digits = unseen[context.restarts]
+        return rate_s, label, [int(digit) for digit in digits]
+    return rate_s, FRESH, lists.fresh(digit_count(settings["duration"], rate_s), context.random)
+
+
+def _screen(digits: Sequence[int], place: int, hints: bool, t: Words) -> Items:
+    digit = Text(str(digits[place]), 0, 0, DIGIT_SIZE, INK)
+    if not hints:
+        return (digit,)
+    last_three = digits[max(0, place - 2) : place + 1]
+    recent = "  ·  ".join(t("odd") if shown % 2 else t("even") for shown in last_three)
+    hint = Text(recent, 0, 0.4, 0.06, "#55606E", "SemiBold")
+    if lists.is_target(digits, place):
+        return digit, hint, Text(t("Press now"), 0, -0.4, 0.08, "#1A7A3C", "Bold")
+    return digit, hint
+
+
+def _rows(digits: Sequence[int], heard: Sequence[Heard]) -> list[Row]:
+    """A press belongs to the last digit that had appeared, whenever the program noticed it."""
+    onsets = [step.onset_ms for step in heard[::2]]  # the last one is the subtest's end
+    delays: list[list[float]] = [[] for _ in onsets]
+    for press in (press for step in heard for press in step.presses):
+        place = bisect(onsets, press.time_ms) - 1
+        delays[place].append(round(press.time_ms - onsets[place], 2))
+    return [
+        {
+            "trial": place + 1,
+            "digit": digit,
+            "target": int(lists.is_target(digits, place)),
+            "lure": int(lists.is_lure(digits, place)),
+            "pressed": int(bool(delays[place])),
+            "rt_ms": min(delays[place], default=None),
+            "presses_ms": " ".join(map(str, delays[place])),
+            "onset_ms": round(onsets[place], 3),
+            "offset_ms": round(heard[2 * place + 1].onset_ms, 3),
+            "end_ms": round(onsets[place + 1], 3),
+        }
+        for place, digit in enumerate(digits)
+    ]

@@ -1,0 +1,138 @@
+"""Hits, false alarms and d' for each subtest."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Literal, NamedTuple
+
+from cogkiosk.i18n.words import msg
+from cogkiosk.run.scores import TOO_FEW_ANSWERS, Column, Estimate, Result, withheld
+from cogkiosk.run.steps import Row
+from cogkiosk.stats.detection import Detections, Sensitivity, normal_interval
+from cogkiosk.tasks.digit_monitoring.lists import is_lure, is_target
+
+COLUMNS = (
+    Column("digit", "integer", high=9),
+    Column("pressed", "flag"),
+    Column("block", "integer", low=1, high=100, optional=True),
+    Column("rt_ms", "number", low=-1000, optional=True, may_be_empty=True),
+    Column("rate_s", "number", optional=True, may_be_empty=True),
+)
+
+NO_HITS = msg("No pattern was caught, so d′ cannot be calculated.")
+ALWAYS_PRESSED = msg("Every digit got a press, so d′ cannot be calculated.")
+ONE_KIND = msg("Both targets and other digits are needed.")
+NO_TIMES = msg("There are no times of hits.")
+NO_LURES = msg("No odd, odd, even was recorded.")
+TWO_DIGIT_RULE = msg(
+    "You often pressed after odd, odd, even too, so d′ is higher than it should be."
+)
+AT_CEILING = msg("A part had no mistakes, so the true number may be higher.")
+
+Outcome = Literal["hit", "miss", "false alarm", "correct rejection"]
+_OUTCOMES: dict[tuple[bool, bool], Outcome] = {  # by target and press, in the order of Detections
+    (True, True): "hit",
+    (True, False): "miss",
+    (False, True): "false alarm",
+    (False, False): "correct rejection",
+}
+
+
+class Subtest(NamedTuple):
+    """All but the counts is missing from a summary file."""
+
+    counts: Detections
+    outcomes: Sequence[Outcome] = ()
+    hit_times: Sequence[float] = ()
+    lure_presses: Sequence[int] = ()
+    rate_s: float | None = None
+
+
+@dataclass(frozen=True)
+class Monitoring(Result):
+    subtests: Mapping[int, Subtest]
+
+
+def score(rows: Sequence[Row]) -> Monitoring:
+    blocks: dict[int, list[Row]] = {}
+    for row in rows:
+        blocks.setdefault(row["block"] or 1, []).append(row)
+    return score_subtests({number: tally(blocks[number]) for number in sorted(blocks)})
+
+
+def tally(rows: Sequence[Row]) -> Subtest:
+    digits = [row["digit"] for row in rows]
+    outcomes = [_OUTCOMES[is_target(digits, n), bool(row["pressed"])] for n, row in enumerate(rows)]
+    hits = [row for row, outcome in zip(rows, outcomes, strict=True) if outcome == "hit"]
+    return Subtest(
+        Detections(*map(outcomes.count, _OUTCOMES.values())),
+        outcomes,
+        [row["rt_ms"] for row in hits if row["rt_ms"] is not None],
+        [row["pressed"] for place, row in enumerate(rows) if is_lure(digits, place)],
+        rows[0]["rate_s"],
+    )
+
+
+def score_subtests(subtests: Mapping[int, Subtest]) -> Monitoring:
+    scores = {"d_prime_mean": _mean_d_prime([subtest.counts for subtest in subtests.values()])}
+    for number, subtest in subtests.items():
+        scores |= {f"{name}_{number}": score for name, score in _scores(subtest).items()}
+
+    warnings = []
+    if scores["d_prime_mean"].value is not None:
+        if any(2 * sum(own.lure_presses) > len(own.lure_presses) for own in subtests.values()):
+            warnings.append(TWO_DIGIT_RULE)
+        if any(not (own.counts.misses or own.counts.false_alarms) for own in subtests.values()):
+            warnings.append(AT_CEILING)
+    trials = sum(sum(subtest.counts) for subtest in subtests.values())
+    return Monitoring(trials, scores, subtests, warnings=tuple(warnings))
+
+
+def _reason_to_withhold(counts: Detections) -> str | None:
+    if counts.hit_rate is None or counts.false_alarm_rate is None:
+        return ONE_KIND
+    if not counts.hits:
+        return NO_HITS
+    return None if counts.correct_rejections else ALWAYS_PRESSED
+
+
+def _plain(counts: Detections) -> Sensitivity:
+    assert counts.hit_rate is not None
+    assert counts.false_alarm_rate is not None
+    return counts.sensitivity(counts.hit_rate, counts.false_alarm_rate)
+
+
+def _with_interval(sensitivity: Sensitivity) -> Estimate:
+    return Estimate(*normal_interval(sensitivity.d_prime, sensitivity.variance))
+
+
+def _scores(subtest: Subtest) -> dict[str, Estimate]:
+    counts, _, hit_times, lure_presses, _ = subtest
+    if reason := _reason_to_withhold(counts):
+        plain = adjusted = criterion = withheld(reason)
+    else:
+        plain, criterion = _with_interval(_plain(counts)), Estimate(_plain(counts).criterion)
+        adjusted = _with_interval(counts.sensitivity(*counts.adjusted_rates))
+    rates = {"hit_rate": counts.hit_rate, "false_alarm_rate": counts.false_alarm_rate}
+    return {
+        "d_prime": plain,
+        "d_prime_adjusted": adjusted,
+        "criterion": criterion,
+        "hit_rt_ms": Estimate(fmean(hit_times)) if hit_times else withheld(NO_TIMES),
+        **{name: Estimate(count) for name, count in counts._asdict().items()},
+        **{n: withheld(ONE_KIND) if rate is None else Estimate(rate) for n, rate in rates.items()},
+        "lure_false_alarm_rate": Estimate(fmean(lure_presses))
+        if lure_presses
+        else withheld(NO_LURES),
+    }
+
+
+def _mean_d_prime(subtests: Sequence[Detections]) -> Estimate:
+    """One number for the result and for History."""
+    if not subtests:
+        return withheld(TOO_FEW_ANSWERS)
+    if reasons := list(filter(None, map(_reason_to_withhold, subtests))):
+        return withheld(reasons[0])
+    each = [_plain(counts) for counts in subtests]
+    variance = fmean(own.variance for own in each) / len(each)
+    return Estimate(*normal_interval(fmean(own.d_prime for own in each), variance))

@@ -1,0 +1,38 @@
+from typing import Any
+
+from cogkiosk.i18n.words import msg
+from cogkiosk.run.report import Headline
+from cogkiosk.run.task import Analysis, Form, Task
+from cogkiosk.tasks.digit_monitoring import observer, procedure, setup, texts
+
+
+def _analysis() -> Analysis[Any]:
+    from cogkiosk.tasks.digit_monitoring import report, scoring
+
+    return Analysis(scoring.COLUMNS, scoring.score, report.report)
+
+
+TASK = Task(
+    name="digit-monitoring",
+    version=1,
+    place=4,
+    title=msg("Digit watch"),
+    question=msg("Can you spot even, odd, even in a stream?"),
+    icon=texts.ICON,
+    instructions=texts.instructions,
+    explanation=texts.explanation,
+    pause_note=msg("This part will start again, with other digits."),
+    setup=setup.setup,
+    comparable_settings=("rate_1", "rate_2", "duration"),
+    field=procedure.FIELD,
+    forms=(Form("standard", msg("Standard"), minutes=7, plan=procedure.plan, break_every=1),),
+    practice=procedure.practice,
+    trial=procedure.trial,
+    feedback=texts.feedback,
+    columns=procedure.COLUMNS,
+    linger_ms=2000,
+    order_matters=True,
+    headline=Headline("d_prime_mean", msg("Sensitivity d′"), decimals=1, scale=(0, 5)),
+    analysis=_analysis,
+    observer=observer.OBSERVER,
+)

@@ -1,0 +1,282 @@
+import hashlib
+from dataclasses import replace
+from itertools import pairwise
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cogkiosk.dev.driver import Driver
+from cogkiosk.display.events import KeyPress, Typed
+from cogkiosk.display.virtual import VirtualDisplay
+from cogkiosk.flow.briefing import Wishes
+from cogkiosk.flow.visit import Visit
+from cogkiosk.run.observer import Reaction
+from cogkiosk.run.records import comparable
+from cogkiosk.simulation.simulate import Simulation
+from cogkiosk.stats.detection import Detections
+from cogkiosk.tasks import task_named
+from cogkiosk.tasks.digit_monitoring import lists, scoring
+from tests.helpers import attempts, last_run, observer, start_test
+
+DIGITS = task_named("digit-monitoring")
+
+
+def scores_of(*counts):
+    return scoring.score_subtests({1: scoring.Subtest(Detections(*counts))}).scores
+
+
+def digits_of(attempt):
+    return [row["digit"] for row in attempt.rows]
+
+
+def patterns(digits, pattern):
+    parities = "".join("eo"[digit % 2] for digit in digits)
+    return sum(parities.startswith(pattern, place) for place in range(len(digits)))
+
+
+def open_with(driver, **typed):
+    Visit(driver.kiosk).instructions(DIGITS, Wishes(DIGITS.forms[0], typed))
+    driver.press("Start practice")
+    driver.answer(observer(DIGITS))
+    driver.press("Start the test")
+
+
+@pytest.mark.parametrize(
+    ("length", "targets", "lures"), [(76, 18, 7), (152, 37, 14), (10, 3, 1), (100, 25, 9)]
+)
+@given(st.integers())
+def test_every_list_is_equally_hard(length, targets, lures, seed):
+    digits = lists.fresh(length, Random(seed))
+    assert (len(digits), patterns(digits, "eoe"), patterns(digits, "ooe")) == (
+        length,
+        targets,
+        lures,
+    )
+    assert set(digits) <= set(range(1, 9))
+    assert all(a != b for a, b in pairwise(digits))
+
+
+def test_a_list_of_any_length_can_be_made():
+    assert all(len(lists.numbered(1, length)) == length for length in [*range(10, 200), 2000])
+
+
+def test_numbered_lists_never_change():
+    every = [lists.numbered(number, length) for number in range(1, 21) for length in (76, 152)]
+    assert hashlib.sha256(str(every).encode()).hexdigest()[:16] == "fa6611326b1c89c8"
+
+
+@pytest.mark.parametrize(
+    ("counts", "plain", "adjusted"),
+    [
+        ((20, 5, 10, 15), 1.09496834, None),
+        ((10, 0, 2, 8), 2.48647486, None),
+        ((9, 1, 0, 10), 2.92640519, None),
+        ((25, 0, 10, 15), None, 2.31330601),
+        ((16, 2, 1, 57), 3.33502112, 3.0717233),
+        ((22, 15, 1, 114), 2.6177091, 2.46124055),
+        ((18, 0, 0, 58), 4.2960253, 4.32574041),
+        ((37, 0, 0, 115), 4.83492061, 4.84826069),
+    ],
+)
+def test_d_prime_matches_pyvdt(counts, plain, adjusted):
+    scores = scores_of(*counts)
+    for name, theirs in (("d_prime_1", plain), ("d_prime_adjusted_1", adjusted)):
+        assert theirs is None or scores[name].value == pytest.approx(theirs, abs=2e-8)
+
+
+@pytest.mark.parametrize(
+    ("counts", "reason"),
+    [
+        ((0, 18, 0, 58), scoring.NO_HITS),
+        ((18, 0, 58, 0), scoring.ALWAYS_PRESSED),
+        ((0, 0, 0, 0), scoring.ONE_KIND),
+    ],
+)
+def test_where_pyvdt_writes_an_error_code_both_are_withheld(counts, reason):
+    scores = scores_of(*counts)
+    for name in ("d_prime_1", "d_prime_adjusted_1", "d_prime_mean"):
+        assert scores[name].as_json() == {"value": None, "reason": reason}
+
+
+def test_the_interval_follows_the_delta_method():
+    # By hand: .8 x .2 / (25 x .27996^2) + .4 x .6 / (25 x .38634^2) = .14597
+    _, low, high = scores_of(20, 5, 10, 15)["d_prime_1"][:3]
+    assert high - low == pytest.approx(2 * 1.96 * 0.14597**0.5, abs=1e-3)
+
+
+@pytest.mark.parametrize("hz", [59.94, 60, 75, 144, 240])
+@pytest.mark.parametrize("drop_rate", [0, 0.01])
+def test_each_subtest_lasts_152_seconds_on_the_screen(store, hz, drop_rate):
+    driver = Driver(store, VirtualDisplay(refresh_hz=hz, seed=1))
+    start_test(driver, DIGITS)
+    shown = []
+    driver.display.viewer = lambda picture, onset: shown.append((picture.stimulus, onset)) or []
+    driver.display.drop_rate = drop_rate
+    for subtest, rate in enumerate((2, 1)):
+        shown.clear()
+        driver.until(lambda: not driver.app.scene.timed)
+        changes = [(own[1], after[1]) for own, after in pairwise(shown) if len(own[0]) == 1]
+        start, frame = changes[0][0], 1 / hz
+        assert len(changes) == 152 // rate
+        late = [(onset - start - n * rate) / frame for n, (onset, _) in enumerate(changes)]
+        assert all(-0.51 < frames < (2.51 if drop_rate else 0.51) for frames in late)
+        blanks = [round((b[0] - a[1]) / frame) for a, b in pairwise(changes)]
+        assert set(blanks) <= ({1, 2} if drop_rate else {1})
+        assert changes[-1][1] + frame - start == pytest.approx(152, abs=frame)
+        assert sum(attempts(store)[subtest].frames) == pytest.approx(152, abs=frame)
+        driver.wait(1)
+        driver.key("Enter")
+
+
+@pytest.mark.parametrize(("rate", "count"), [("0.3", 100), ("1,5", 20), ("2.7", 11)])
+def test_any_rate_works(store, rate, count):
+    Simulation(DIGITS, settings={"rate_1": rate, "duration": "30"}).run(store, seed=1)
+    first, second = attempts(store)
+    assert (len(first.rows), len(second.rows)) == (count, 30)
+    assert first.rows[-1]["end_ms"] == pytest.approx(count * first.row["rate_s"] * 1000, abs=9)
+
+
+def test_a_press_belongs_to_the_digit_on_screen_and_all_are_kept(driver, store):
+    open_with(driver, duration="20")
+    driver.until(lambda: driver.picture.stimulus and len(driver.display.shown.stimulus) == 1)
+    start = driver.display.now()
+    # Before the stream; twice in digit 1; in digit 2's last frame; in the blank after digit 3;
+    # just after digit 5 appears; in the last digit's last frame; after the end.
+    for seconds in (-0.001, 0.4, 0.9, 3.975, 5.995, 8.002, 19.975, 20.5):
+        driver.display.send(KeyPress(start + seconds, "Space"))
+    driver.answer(None)
+    presses = [row["presses_ms"] for row in attempts(store)[0].rows]
+    assert presses == ["400.0 900.0", "1975.0", "1995.0", "", "2.0", "", "", "", "", "1975.0"]
+    assert attempts(store)[0].rows[0]["rt_ms"] == 400
+
+
+def test_stray_keys_do_not_dismiss_the_break(driver):
+    open_with(driver, duration="20")
+    now = driver.display.now()
+    for tenth in range(255):  # through the lead-in, the subtest and 2.5 s after it
+        driver.display.send(KeyPress(now + tenth / 10, ("Enter", "Space")[tenth % 2]))
+    driver.wait(40)
+    assert driver.screen == "break"
+
+
+def test_each_subtest_gets_the_list_asked_for_and_never_the_same_one(store):
+    Simulation(DIGITS, settings={"list_1": "3", "list_2": "7"}).run(store, seed=1)
+    assert list(map(digits_of, attempts(store))) == [lists.numbered(3, 76), lists.numbered(7, 152)]
+    Simulation(DIGITS, settings={"list_1": "3", "list_2": "3", "rate_2": "2"}).run(store, seed=1)
+    assert [attempt.row["list"] for attempt in attempts(store)] == ["3", "4"]
+
+
+def test_a_pause_restarts_the_subtest_with_another_list(driver, store):
+    open_with(driver, duration="20", list_1="1", list_2="1", rate_2="2")
+    driver.wait(10)
+    driver.key("Esc")
+    assert "start again" in driver.text
+    driver.finish(observer(DIGITS))
+    kept = [(a.outcome, a.block, a.row.get("list"), len(a.rows)) for a in attempts(store)]
+    assert kept == [("paused", 1, None, 1), ("counted", 1, "2", 10), ("counted", 2, "3", 10)]
+
+
+def test_a_pause_just_after_a_subtest_loses_nothing(driver, store):
+    open_with(driver, duration="20")
+    driver.until(lambda: driver.app.scene.player is None)
+    driver.key("Esc")
+    assert (driver.screen, [a.outcome for a in attempts(store)]) == ("break", ["counted"])
+
+
+def test_many_dropped_frames_make_the_run_less_precise(driver, store):
+    open_with(driver, duration="20")
+    driver.display.drop_rate = 0.05
+    driver.finish(observer(DIGITS))
+    assert ([a.spoiled for a in attempts(store)], last_run(store).precise) == ([True, True], False)
+
+
+def test_pressing_after_every_odd_even_pair_is_warned_of(driver, store):
+    class TwoDigitMemory:
+        last = 0
+
+        def see(self, stimulus):
+            if len(stimulus) == 1:
+                before, self.last = self.last, int(stimulus[0].text)
+                return [Reaction("Space", 400)] * (before % 2 > self.last % 2)
+            return []
+
+    driver.press(DIGITS.title)
+    driver.finish(TwoDigitMemory())
+    run = last_run(store)
+    assert (run.scores["lure_false_alarm_rate_2"].value, run.warnings) == (
+        1,
+        (scoring.TWO_DIGIT_RULE,),
+    )
+    assert run.scores["d_prime_2"].value > 3
+
+
+def test_random_responders_average_zero(cli):
+    coin = ("--observer", "hit_rate=0.5", "--observer", "false_alarm_rate=0.5")
+    records = cli("simulate", DIGITS.name, *coin, "--runs", 20, "--seed", 1, "--json").records
+    assert sum(r["scores"]["d_prime_mean"]["value"] for r in records) / 20 == pytest.approx(
+        0, abs=0.15
+    )
+
+
+@pytest.mark.parametrize("device", ["keyboard", "touch"])
+def test_everything_can_be_set_on_the_screen(store, device):
+    driver = Driver(store, device=device)
+
+    def enter(label, text):
+        driver.press(next(s.label for s in driver.picture.buttons if s.label.startswith(label)))
+        for _ in range(6):
+            driver.press("⌫")
+        driver.send(Typed(driver.display.now(), text))
+        driver.press("Save")
+
+    driver.press(DIGITS.title)
+    driver.press("Settings")
+    enter("Seconds a digit, part 1", "fast")
+    assert driver.screen == "text-entry"
+    driver.press("Cancel")
+    enter("Seconds in each", "5")
+    driver.press("Back")
+    driver.press("Start practice")
+    assert "would have 2 digits" in driver.text
+    driver.press("Back")
+    driver.press("Settings")
+    typed = {"Participant": "17", "Name": "Ida", "Comment": "left ear", "Seconds in each": "30"}
+    typed |= {"Seconds a digit, part 1": "1,5", "Seconds a digit, part 2": "0.75"}
+    typed |= {"List, part 1": "2", "List, part 2": "5", "Start of": "pilot"}
+    for label, text in typed.items():
+        enter(label, text)
+    driver.press("Back")
+    driver.finish(observer(DIGITS))
+
+    run = last_run(store)
+    wanted = {"rate_1": 1.5, "rate_2": 0.75, "duration": 30, "list_1": 2, "list_2": 5}
+    assert run.settings.items() >= {**wanted, "prefix": "pilot"}.items()
+    assert (run.comment, store.profiles.find("17")) == ("left ear", (run.profile, "17", "Ida"))
+    driver.press("Done")
+    driver.press(DIGITS.title)
+    driver.finish(observer(DIGITS))
+    assert (last_run(store).comment, last_run(store).settings) == ("", run.settings)
+
+
+def test_runs_compare_across_lists_but_not_across_rates(store):
+    run = Simulation(DIGITS).run(store, seed=1).run
+    assert comparable(run, replace(run, settings={**run.settings, "list_1": 4}), DIGITS)
+    assert not comparable(run, replace(run, settings={**run.settings, "rate_1": 3}), DIGITS)
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [
+        ("rate_1=0", "rate_1=0: A number of seconds"),
+        ("list_2=1.5", "list_2=1.5: A whole number"),
+        ("prefix=../x", "prefix=../x"),
+        ("duration=3600", "3600 digits"),
+        ("speed=2", "no setting 'speed'"),
+        ("rate_1", "NAME=VALUE"),
+    ],
+)
+@pytest.mark.parametrize("command", ["run", "simulate"])
+def test_a_bad_setting_is_refused_before_the_run(cli, command, setting, cause):
+    assert cause in cli(command, DIGITS.name, "--set", setting).complaint
