@@ -33,9 +33,10 @@ class App:
         self.running = False
         gc.enable()
 
-    def run(self) -> None:
+    def run(self, until: str | None = None) -> None:
+        """Until someone quits, or the scene with this name comes up."""
         try:
-            while self.running:
+            while self.running and self.scene.name != until:
                 self.step()
         finally:
             self.quit()

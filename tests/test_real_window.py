@@ -15,6 +15,7 @@ from cogkiosk.storage.store import Store
 from tests.helpers import attempts, last_run
 
 VSYNC_DISPLAY = Path(__file__).with_name("vsync-display")
+ENTER, J, TOP_ROW_3, NUM_LOCK, NUMBER_PAD_7 = "36", "44", "12", "77", "79"  # X key codes
 COGKIOSK = [sys.executable, "-m", "cogkiosk"]
 
 
@@ -60,10 +61,10 @@ def test_an_imitated_vsync_is_not_precise():
 # Presses the given X key codes over and over until enough trials are stored, then kills the kiosk.
 PRESS_UNTIL_SAVED = """
 import os, sqlite3, subprocess, sys, time
-kiosk = subprocess.Popen([sys.executable, "-m", "cogkiosk", "run", "change-detection"])
+kiosk = subprocess.Popen([sys.executable, "-m", "cogkiosk", "run", sys.argv[1]])
 history, saved = os.path.join(os.environ["COGKIOSK_DATA_DIR"], "history.sqlite3"), 0
 while saved < 3 and kiosk.poll() is None:
-    subprocess.run(["xdotool", "key", "--delay", "150", *sys.argv[1:]], check=True)
+    subprocess.run(["xdotool", "key", "--delay", "150", *sys.argv[2:]], check=True)
     time.sleep(0.3)
     saved = sqlite3.connect(history).execute("SELECT count(*) FROM attempts").fetchone()[0]
 kiosk.kill()
@@ -72,14 +73,21 @@ kiosk.wait()
 
 
 @blocking_screen
-@pytest.mark.parametrize("layout", ["us", "ru"])
-def test_keys_answer_by_position_and_the_answers_survive_a_kill(data_dir, layout):
+@pytest.mark.parametrize(
+    ("test", "layout", "keys", "response", "frames"),
+    [
+        ("change-detection", "ru", [J], "changed", 6),
+        ("subitizing", "sk", [TOP_ROW_3], 3, 21),
+        ("subitizing", "fr", [NUM_LOCK, NUMBER_PAD_7], 7, 21),
+    ],
+)
+def test_keys_answer_by_position_and_survive_a_kill(data_dir, test, layout, keys, response, frames):
     Store(data_dir).close()
-    enter, j = "36", "44"
-    command = [VSYNC_DISPLAY, "60", sys.executable, "-c", PRESS_UNTIL_SAVED, enter, j]
+    command = [VSYNC_DISPLAY, "60", sys.executable, "-c", PRESS_UNTIL_SAVED, test, ENTER, *keys]
     output_of(*command, XKB_DEFAULT_LAYOUT=layout)
     with closing(Store(data_dir)) as store:
         played = attempts(store, "practice")
-        assert [(a.row["response"], a.input) for a in played[:3]] == [("changed", "keyboard")] * 3
-        assert {attempt.flash_frames for attempt in played} == {6}
+        assert [(a.row["response"], a.input) for a in played[:3]] == [(response, "keyboard")] * 3
+        # The count follows the measured rate, which a busy machine can put a little off.
+        assert all(abs(attempt.flash_frames - frames) <= frames // 10 for attempt in played)
         assert (last_run(store).status, last_run(store).screen) == ("running", (1024, 768))

@@ -39,6 +39,7 @@ class Running:
     _queue: TrialQueue
     _scene: TrialScene
     _refresh_hz: float
+    _result: Result
 
     def __init__(
         self, kiosk: Kiosk, task: Task, on_finish: Callable[[Run, Result], None], leave: Do
@@ -117,6 +118,7 @@ class Running:
         )
         self._save(replace(run, resumed=True, precise=precise))
         if self._queue.finished:
+            self._score()
             self._finish()
             return
         # The person may have seen the trial that the crash cut short, so it gets a fresh display.
@@ -128,8 +130,6 @@ class Running:
             self._play()
 
     def _play(self) -> None:
-        # Closing the window leaves the run to be resumed, however long it has been paused.
-        self._kiosk.app.on_close = lambda: self._save(self._run)
         app = self._kiosk.app
         self._scene = TrialScene(
             self._task.field, self._kiosk.t, app.display.prepare, self._trial_ended, self._pause
@@ -144,6 +144,8 @@ class Running:
     def _trial_ended(self, player: Player) -> None:
         attempt = self._queue.played(player)
         self._record(attempt)
+        if self._queue.finished:
+            self._score()
         if attempt.phase == "practice":
             feedback = None if player.timed_out else self._task.feedback(attempt.row, self._kiosk.t)
             self._scene.give_feedback(feedback, self._go_on)
@@ -198,10 +200,9 @@ class Running:
 
     def _stop(self) -> None:
         self._save(replace(self._run, status="stopped"))
-        self._kiosk.app.on_close = lambda: None
         self._leave()
 
-    def _finish(self) -> None:
+    def _score(self) -> None:
         counted = [attempt for attempt in self._queue.attempts if attempt.scored]
         result = self._task.analysis().score(scored_rows(counted))
         devices = Counter(attempt.input for attempt in counted if attempt.input)
@@ -217,13 +218,15 @@ class Running:
                 warnings=result.warnings,
             )
         )
-        self._kiosk.app.on_close = lambda: None
-        show_result = partial(self._on_finish, self._run, result)
+        self._result = result
+        self._kiosk.on_result(self._run, result)
+
+    def _finish(self) -> None:
+        show_result = partial(self._on_finish, self._run, self._result)
         if text := self._run.settings.get(CLOSING_TEXT):
             self._kiosk.show(self._notices.site_text("closing", text, show_result), guarded=True)
         else:
             show_result()
-        self._kiosk.on_result(self._run, result)
 
     def _record(self, attempt: Attempt) -> None:
         self._kiosk.store.runs.append(self._run, attempt, self._kiosk.now())
@@ -232,3 +235,9 @@ class Running:
     def _save(self, run: Run) -> None:
         self._run = replace(run, last_active=self._kiosk.now())
         self._kiosk.store.runs.save(self._run)
+        self._kiosk.app.on_close = self._window_closed
+
+    def _window_closed(self) -> None:
+        """Leave the run to be resumed, however long it has been paused."""
+        if self._run.status == "running":
+            self._save(self._run)

@@ -8,7 +8,7 @@ from cogkiosk.run.report import Panel
 from cogkiosk.run.task import Form, Task
 from cogkiosk.scenes.home import duration_text
 from cogkiosk.ui import theme
-from cogkiosk.ui.buttons import KeyCap
+from cogkiosk.ui.buttons import KeyCap, key_text
 from cogkiosk.ui.canvas import Action, Canvas
 from cogkiosk.ui.layout import Arranged, Column, Drawing, Flow, Grow, Middle, Node, Row
 from cogkiosk.ui.page import Page
@@ -39,7 +39,10 @@ def instructions_page(
     if len(task.forms) > 1:
         eyebrow += " · " + form_text(t, form)
     keys = [
-        Row([KeyCap(choice.key, theme.INK), Middle(Label(choice.label, theme.STRONG))], 12)
+        Row(
+            [KeyCap(key_text(t, choice.key), theme.INK), Middle(Label(choice.label, theme.STRONG))],
+            12,
+        )
         for choice in choices
     ]
     hints = Flow([*keys, Grow(Middle(Label(advice, theme.LEAD)))], 36)

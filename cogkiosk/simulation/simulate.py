@@ -71,10 +71,6 @@ class Simulation:
         app = App(display)
         ended: list[tuple[Run, Result]] = []
 
-        def leave(run: Run, result: Result) -> None:
-            ended.append((run, result))
-            app.quit()
-
         profile = store.profiles.identify(self.participant, self.name)
         kiosk = Kiosk(
             app,
@@ -86,11 +82,11 @@ class Simulation:
             self.site_files,
             simulated=True,
             new_seed=lambda: seed,
-            on_result=leave,
+            on_result=lambda run, result: ended.append((run, result)),
         )
         wishes = Wishes(self.task.form(self.form), self.settings, self.comment)
         Visit(kiosk).instructions(self.task, wishes)
-        app.run()
+        app.run(until="result")
         ((run, result),) = ended
         repeated = sum(attempt.repeated for attempt in store.runs.attempts(run))
         return Simulated(run, result, repeated, display.now())

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cogkiosk.display.items import Box, Colour, Rect
+from cogkiosk.i18n.words import Words
 from cogkiosk.ui import theme
 from cogkiosk.ui.canvas import Action, Canvas
 from cogkiosk.ui.layout import Column, Grow, Middle, Node, Row, Wrapper
@@ -14,6 +15,11 @@ BUTTON_RADIUS = 14
 _CAP_HEIGHT = 38
 
 Kind = Literal["plain", "primary", "selected"]
+
+
+def key_text(t: Words, key: str) -> str:
+    """The space bar is the one key with no name printed on it."""
+    return t("Space") if key == "Space" else key
 
 
 @dataclass

@@ -7,7 +7,7 @@ from cogkiosk.i18n.words import Words
 from cogkiosk.run.report import Feedback
 from cogkiosk.run.steps import Choice
 from cogkiosk.ui import theme
-from cogkiosk.ui.buttons import KeyCap, Pressable
+from cogkiosk.ui.buttons import KeyCap, Pressable, key_text
 from cogkiosk.ui.canvas import Action, Canvas
 from cogkiosk.ui.layout import Column, Drawing, Grow, Middle, Node, Row
 from cogkiosk.ui.shapes import Card
@@ -33,7 +33,7 @@ class Stage:
         bar_height = _BAR_HEIGHT * (1.7 if canvas.portrait else 1)
         between_sides = min(area.h, area.w - 2 * (_SIDE_BUTTON[0] + 2 * _MARGIN))
         above_bar = min(area.w, area.h - 2 * (bar_height + 2 * _MARGIN))
-        buttons = [_answer_button(choice) for choice in choices]
+        buttons = [_answer_button(choice, t) for choice in choices]
         if len(choices) == 2 and between_sides > above_bar:
             side = between_sides
             width, height = _SIDE_BUTTON
@@ -75,13 +75,13 @@ def _pressable(content: Node, label: str, key: str) -> Node:
     return Pressable(Card(Middle(content), 12, 8, _FILL, _FILL), action)
 
 
-def _answer_button(choice: Choice) -> Node:
+def _answer_button(choice: Choice, t: Words) -> Node:
     content: Node
     if choice.label == choice.key:
         content = Label(choice.label, theme.HEADLINE._replace(colour=_INK), "centre")
     else:
         label = Label(choice.label, theme.Style(28, "SemiBold", _INK), "centre")
-        content = Column([label, KeyCap(choice.key, _INK)], 12)
+        content = Column([label, KeyCap(key_text(t, choice.key), _INK)], 12)
     return _pressable(content, choice.label, choice.key)
 
 

@@ -1,5 +1,6 @@
 """Text that wraps, and tables of it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from cogkiosk.ui.shapes import RULE
 from cogkiosk.ui.theme import Style
 
 _LONGEST_WORD = 24
+_BREAKS = re.compile(r"(?<!\d) | (?!(?:ms|s|Hz)\b)")  # plain spaces, but not before a unit
 
 
 @dataclass
@@ -40,7 +42,7 @@ class Label(Node):
     def lines(self, canvas: Canvas, width: float) -> list[str]:
         if self._fits(canvas, self.text, width):
             return [self.text]
-        whole = self.text.split(" ")  # no-break spaces hold
+        whole = _BREAKS.split(self.text)
         first, *words = (piece for word in whole for piece in self._pieces(canvas, word, width))
         lines = [first]
         for word in words:

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cogkiosk.dev.driver import Driver
-from cogkiosk.display.events import KeyPress, Typed
+from cogkiosk.display.events import KeyPress, Typed, WindowEvent
 from cogkiosk.display.virtual import VirtualDisplay
 from cogkiosk.flow.briefing import Wishes
 from cogkiosk.flow.visit import Visit
@@ -280,3 +280,12 @@ def test_runs_compare_across_lists_but_not_across_rates(store):
 @pytest.mark.parametrize("command", ["run", "simulate"])
 def test_a_bad_setting_is_refused_before_the_run(cli, command, setting, cause):
     assert cause in cli(command, DIGITS.name, "--set", setting).complaint
+
+
+def test_closing_the_window_just_after_the_last_digit_keeps_the_result(driver, store):
+    open_with(driver, duration="20")
+    driver.answer(observer(DIGITS))
+    driver.press("Continue")
+    driver.answer(observer(DIGITS), until=lambda: driver.app.scene.player is None)
+    driver.send(WindowEvent(driver.display.now(), "closed"))
+    assert last_run(store).finished
