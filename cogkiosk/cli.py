@@ -61,7 +61,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.set_defaults(
         module="kiosk", data_dir=None, lang=None, windowed=False, json=False, test=None
     )
-    parser.set_defaults(form=None, participant=None, name=None, pyvdt=None)
+    parser.set_defaults(form=None, participant=None, name="", pyvdt=None)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
     def command(name: str, module: str, text: str, *, window: bool = False) -> _Parser:
@@ -137,7 +137,7 @@ def _add_test(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--form", metavar="F", help="default: the test's first")
     add = parser.add_argument
     add("--participant", type=_participant, metavar="ID")
-    add("--name", type=_text(0, 40), help="the participant's")
+    add("--name", type=_text(0, 40), default="", help="the participant's")
     add("--comment", type=_text(0, MAX_COMMENT_LENGTH), default="", help="kept with the run")
     add(
         "--set",

@@ -136,7 +136,7 @@ def test_an_export_never_replaces_someone_elses_file(cli, store, tmp_path):
     out = tmp_path / "out"
     out.mkdir()
     (out / "runs.csv").write_text("participant,run,notes")
-    assert "not an earlier export" in export(cli, out).complaint
+    assert "this export would lose" in export(cli, out).complaint
     assert [(p.name, p.read_text()) for p in out.iterdir()] == [
         ("runs.csv", "participant,run,notes")
     ]

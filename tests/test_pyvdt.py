@@ -23,8 +23,8 @@ language: da
 outputPrefix: ci-
 [en]
 introText: Hello.
-    100% quiet, please.
-pauseText: Rest.
+    #1: 100% quiet ; please.
+pauseText: Rest. ; a comment
 endText: Bye.
 [da]
 introText: Velkommen på øen.
@@ -83,7 +83,7 @@ def test_a_rate_with_no_site_file_gets_our_own_list(site, store):
     [
         ("da", "da", "utf-8", ["Velkommen på øen.", "Hvil dig.", "Farvel."]),
         ("da", "da", "cp1252", ["Velkommen på øen.", "Hvil dig.", "Farvel."]),
-        ("en", "da", "utf-16", ["Hello. 100% quiet, please.", "Rest.", "Bye."]),
+        ("en", "da", "utf-16", ["Hello. #1: 100% quiet ; please.", "Rest. Stop", "Bye."]),
         ("en", "de", "utf-8-sig", ["Grüß Gott.", "Ruhe.", "Tschüss."]),
     ],
 )
@@ -170,6 +170,13 @@ def test_the_export_has_pyvdts_file_names(exported):
     assert (exported / "pyvdt-data-1.csv").read_bytes().count(b"\r\n") == 3
 
 
+def test_a_filter_changes_no_file_name(cli, exported, store, tmp_path):
+    run = Simulation(DIGITS, participant="8").run(store, seed=3).run
+    store.runs.save(replace(run, started=datetime(2026, 5, 3, 9, 5, tzinfo=UTC)))
+    cli("export", "--format", "pyvdt", "--out", tmp_path, "--participant", "8")
+    assert read_csv(tmp_path / "pyvdt-data-1.csv")[0]["Date"] == "2026_May_03_0905_3"
+
+
 def test_the_summary_has_the_right_f_and_scores_back(cli, exported, store):
     scores = last_run(store).scores
     row = read_csv(exported / "pyvdt-data-2.csv")[1]
@@ -230,7 +237,7 @@ def test_an_export_may_grow_but_never_replaces_pyvdts_own_data(cli, exported, st
     summary = exported / "pyvdt-data-1.csv"
     assert len(read_csv(summary)) == 3
     summary.write_bytes(theirs := summary.read_bytes() + b"8,Bo,2017_Jan_01_1200\r\n")
-    assert "not an earlier export" in export(cli, exported).complaint
+    assert "this export would lose" in export(cli, exported).complaint
     assert summary.read_bytes() == theirs
 
 

@@ -9,10 +9,12 @@ from cogkiosk.commands.output import print_json, print_table, with_progress
 from cogkiosk.commands.site import open_history, terminal_words
 from cogkiosk.errors import UserError
 from cogkiosk.exchange.csv_export import export_csv
-from cogkiosk.exchange.pyvdt_export import export_pyvdt
+from cogkiosk.exchange.pyvdt_export import export_pyvdt, timestamps
 from cogkiosk.run.records import Run
 from cogkiosk.storage.store import Store
 from cogkiosk.tasks import all_tasks, task_named
+
+_PYVDT_TEST = "digit-monitoring"
 
 
 def main(options: Namespace) -> None:
@@ -20,7 +22,7 @@ def main(options: Namespace) -> None:
     with closing(open_history(options)) as store:
         runs = _chosen_runs(store, options)
         if options.format == "pyvdt":
-            runs = [run for run in runs if run.test == "digit-monitoring"]
+            runs = [run for run in runs if run.test == _PYVDT_TEST]
         if unknown := {run.test for run in runs} - {task.name for task in all_tasks()}:
             raise UserError(
                 f"this cogkiosk has no test '{min(unknown)}'; update it, or choose one with --test"
@@ -28,7 +30,9 @@ def main(options: Namespace) -> None:
         profiles = {profile.id: profile for profile in store.profiles.all()}
         stored = ((profiles[r.profile], r, store.runs.attempts(r)) for r in with_progress(runs))
         if options.format == "pyvdt":
-            written = export_pyvdt(stored, options.out)
+            # From all runs, so that a run has the same file names whatever the filters.
+            stamps = timestamps(run for run in store.runs.all() if run.test == _PYVDT_TEST)
+            written = export_pyvdt(stored, stamps, options.out)
         else:
             written = export_csv(stored, all_tasks(), options.out)
     if not runs:

@@ -51,9 +51,10 @@ def open_kiosk(options: Namespace, open_display: Callable[[], SdlDisplay]) -> It
     with closing(Store(folder)) as store, sole_kiosk(folder), closing(open_display()) as display:
         remembered = store.database.preference
         t = languages.words(language or languages.preferred(remembered("language")))
-        # A name alone is a person of their own, and must not rename whoever was here last.
-        last = None if options.name else remembered("participant")
-        profile = store.profiles.identify(options.participant or last or GUEST, options.name)
+        if options.participant or options.name:
+            profile = store.profiles.identify(options.participant, options.name, Words())
+        else:
+            profile = store.profiles.find_or_add(remembered("participant") or GUEST)
         kiosk = Kiosk(App(display), store, languages, all_tasks(), t, profile, files)
         visit = Visit(kiosk)
         visit.begin(partial(visit.instructions, task, wishes) if task else None)

@@ -20,7 +20,7 @@ def main(options: Namespace) -> None:
         dict(options.observer),
         options.refresh,
         options.drop_rate,
-        participant=options.participant or PARTICIPANT,
+        participant=options.participant or (None if options.name else PARTICIPANT),
         name=options.name,
         comment=options.comment,
         settings=dict(options.set),
@@ -34,8 +34,11 @@ def main(options: Namespace) -> None:
             # Only the flag stores runs: the variable may point at a kiosk's real history.
             with closing(Store(options.data_dir)) as store:
                 run, result, repeated, duration_s = simulation.run(store, seed)
+                participant = next(
+                    p for p in store.profiles.all() if p.id == run.profile
+                ).participant
             stored_as = run.id if options.data_dir else None
-            yield result.record(run.test, run.form, simulation.participant, stored_as) | {
+            yield result.record(run.test, run.form, participant, stored_as) | {
                 "repeated": repeated,
                 "duration_s": duration_s,
                 "seed": seed,

@@ -5,8 +5,7 @@ import filecmp
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from datetime import datetime
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from cogkiosk.display.clock import late_frames
@@ -30,15 +29,26 @@ _FRAME_LOG = "-frames.log"
 
 
 def export_pyvdt(
-    runs: Iterable[tuple[Profile, Run, Sequence[Attempt]]], folder: Path
+    runs: Iterable[tuple[Profile, Run, Sequence[Attempt]]], stamps: Mapping[str, str], folder: Path
 ) -> dict[Path, int]:
     """Return each file with its count of rows. An unfinished run gives its finished subtests."""
     with staged(folder, _loses_nothing) as drafts:
         writer = _Writer(drafts)
         for profile, run, attempts in runs:
             if subtests := [attempt for attempt in attempts if attempt.scored]:
-                writer.write_run(profile, run, subtests)
+                writer.write_run(profile, run, stamps[run.id], subtests)
     return {folder / name: rows for name, rows in writer.rows.items()}
+
+
+def timestamps(every_run: Iterable[Run]) -> dict[str, str]:
+    """By run. A stamp links a summary row to its per-digit file, so no two runs share one."""
+    stamps, seen = {}, Counter[str]()
+    for run in every_run:
+        month = _MONTHS[3 * run.started.month - 3 :][:3]
+        minute = f"{run.started:%Y}_{month}_{run.started:%d_%H%M}"
+        seen[minute] += 1
+        stamps[run.id] = minute if seen[minute] == 1 else f"{minute}_{seen[minute]}"
+    return stamps
 
 
 def _loses_nothing(old: Path, draft: Path) -> bool:
@@ -53,10 +63,11 @@ class _Writer:
     def __init__(self, folder: Path) -> None:
         self.rows = Counter[str]()
         self._folder = folder
-        self._stamps: set[str] = set()
 
-    def write_run(self, profile: Profile, run: Run, subtests: Sequence[Attempt]) -> None:
-        prefix, stamp = _file_safe(run.settings["prefix"]), self._unique_stamp(run.started)
+    def write_run(
+        self, profile: Profile, run: Run, stamp: str, subtests: Sequence[Attempt]
+    ) -> None:
+        prefix = _file_safe(run.settings["prefix"])
         person = prefix + _file_safe(profile.participant + profile.name)
         about = {"Subject name": profile.name, "Subject number": profile.participant}
         log = [
@@ -75,15 +86,6 @@ class _Writer:
         with (self._folder / f"{person}.log").open("a", encoding="utf-8") as file:
             file.writelines(f"{time:.4f} \t{level} \t{text}\n" for time, level, text in log)
         self.rows[f"{person}.log"] += len(log)
-
-    def _unique_stamp(self, started: datetime) -> str:
-        """It links a summary row to its per-digit file, so no two runs may share one."""
-        month = _MONTHS[3 * started.month - 3 :][:3]
-        minute = f"{started:%Y}_{month}_{started:%d_%H%M}"
-        stamps = itertools.chain([minute], (f"{minute}_{n}" for n in itertools.count(2)))
-        stamp = next(stamp for stamp in stamps if stamp not in self._stamps)
-        self._stamps.add(stamp)
-        return stamp
 
     def _append(self, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         path = self._folder / name

@@ -19,7 +19,7 @@ def staged(folder: Path, may_replace: Callable[[Path, Path], bool]) -> Iterator[
             for draft, path in moves:
                 if path.exists() and not may_replace(path, draft):
                     raise UserError(
-                        f"{path} exists and is not an earlier export; choose another --out"
+                        f"{path} holds something that this export would lose; choose another --out"
                     )
             for draft, path in moves:
                 draft.replace(path)

@@ -15,6 +15,7 @@ from cogkiosk.scenes.chooser import choose
 from cogkiosk.scenes.instructions import form_text, instructions_page
 from cogkiosk.scenes.notices import RunNotices
 from cogkiosk.scenes.text_entry import MAX_LENGTH, TextEntry
+from cogkiosk.storage.profiles import GUEST
 from cogkiosk.ui.canvas import Action
 
 
@@ -25,6 +26,9 @@ class Wishes:
     form: Form
     typed: Mapping[str, str] = field(default_factory=dict)
     comment: str = ""
+    # Typed in Settings, in either order, and applied together at the start.
+    participant: str | None = None
+    name: str | None = None
 
 
 class _Field(NamedTuple):
@@ -40,9 +44,17 @@ class Briefing:
 
     _setup: Setup
 
-    def __init__(self, kiosk: Kiosk, task: Task, running: Callable[[], Running], home: Do) -> None:
+    def __init__(
+        self,
+        kiosk: Kiosk,
+        task: Task,
+        running: Callable[[], Running],
+        offer_resume: Callable[[Do], None],
+        home: Do,
+    ) -> None:
         self.wishes = Wishes(task.forms[0])
-        self._kiosk, self._task, self._running, self._home = kiosk, task, running, home
+        self._kiosk, self._task, self._running = kiosk, task, running
+        self._offer_resume, self._home = offer_resume, home
 
     def open(self) -> None:
         try:
@@ -70,15 +82,28 @@ class Briefing:
             options.append(Action(t("Choose the length"), self._choose_form, "2"))
         if self._setup.settings:
             options.append(Action(t("Settings"), self._settings, "3"))
-        first = kiosk.simulated or not kiosk.store.runs.has_taken(kiosk.profile.id, task.name)
+        person = kiosk.store.profiles.existing(*self._who())
+        first = kiosk.simulated or not (person and kiosk.store.runs.has_taken(person.id, task.name))
         form = self.wishes.form
         kiosk.show(instructions_page(t, task, form, self._start, options, self._home, first=first))
 
+    def _who(self) -> tuple[str | None, str]:
+        """The ID and name to run as. The guest's place stays nameless, so a name leaves it."""
+        participant = self.wishes.participant or self._kiosk.profile.participant
+        name = self.wishes.name or ""
+        return None if name and participant == GUEST else participant, name
+
     def _start(self, practise: bool) -> None:
+        kiosk, before = self._kiosk, self._kiosk.profile
         try:
             settings = self._setup.resolve(self.wishes.typed)
+            kiosk.profile = kiosk.store.profiles.identify(*self._who(), kiosk.t)
         except UserError as error:
             self._refuse(error, self._instructions)
+            return
+        self.wishes = replace(self.wishes, participant=None, name=None)
+        if kiosk.profile.id != before.id:
+            self._offer_resume(partial(self._start, practise))
             return
         order = Order(self.wishes.form, settings, self.wishes.comment, practise)
 
@@ -105,11 +130,13 @@ class Briefing:
 
     def _settings(self, current: int = 0) -> None:
         kiosk, t = self._kiosk, self._kiosk.t
-        person, typed = kiosk.profile, self.wishes.typed
+        typed, participant = self.wishes.typed, self.wishes.participant or kiosk.profile.participant
+        known = kiosk.store.profiles.find(participant)
+        name = self.wishes.name or (known.name if known else "")
         id_hint = t("A new ID makes a new profile.")
         fields = [
-            _Field(t("Participant ID"), id_hint, person.participant, self._set_participant),
-            _Field(t("Name"), t("This may stay empty."), person.name, self._set_name),
+            _Field(t("Participant ID"), id_hint, participant, self._set_participant),
+            _Field(t("Name"), t("This may stay empty."), name, self._set_name),
             _Field(
                 t("Comment"),
                 t("This may stay empty."),
@@ -150,11 +177,10 @@ class Briefing:
     def _set_participant(self, participant: str) -> None:
         if not participant:
             raise ValueError(participant)
-        self._kiosk.profile = self._kiosk.store.profiles.find_or_add(participant)
+        self.wishes = replace(self.wishes, participant=participant)
 
     def _set_name(self, name: str) -> None:
-        kiosk = self._kiosk
-        kiosk.profile = kiosk.store.profiles.identify(kiosk.profile.participant, name)
+        self.wishes = replace(self.wishes, name=name)
 
     def _set_comment(self, comment: str) -> None:
         self.wishes = replace(self.wishes, comment=comment)

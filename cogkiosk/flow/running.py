@@ -59,13 +59,17 @@ class Running:
         self._run = run
         self._queue = queue = TrialQueue(self._task, run, self._kiosk.store.runs.attempts(run))
 
+        def stop() -> None:
+            self._save(replace(run, status="stopped"))
+            later()
+
         def resume() -> None:
-            if run.resumable(self._kiosk.now()):
+            if run.resumable(self._kiosk.now(), self._task):
                 self._check_screen(self._resume, later)
             else:
                 self._kiosk.show(self._notices.too_late(later))
 
-        page = self._notices.resume_offer(len(queue.rows), queue.total, resume, self._stop, later)
+        page = self._notices.resume_offer(len(queue.rows), queue.total, resume, stop, later)
         self._kiosk.show(page)
 
     def _check_screen(self, then: Callable[[Timing], None], back: Do) -> None:
@@ -108,7 +112,7 @@ class Running:
             last_active=kiosk.now(),
         )
         self._queue = TrialQueue(self._task, run)
-        self._save(run)
+        self._run = run
         self._play()
 
     def _resume(self, timing: Timing) -> None:
@@ -121,15 +125,21 @@ class Running:
             self._score()
             self._finish()
             return
-        # The person may have seen the trial that the crash cut short, so it gets a fresh display.
         page = self._page_due()
-        self._record(self._queue.abandoned("interrupted"))
-        if page:
-            self._kiosk.show(page, guarded=True)
+        # The person may have seen the trial that the crash cut short, so it gets a fresh display.
+        if run.playing or self._queue.mid_sequence:
+            self._record(self._queue.abandoned("interrupted"))
+        if page and not run.playing:
+            self._wait_on(page)
         else:
             self._play()
 
+    def _wait_on(self, page: Page) -> None:
+        self._save(replace(self._run, playing=False))
+        self._kiosk.show(page, guarded=True)
+
     def _play(self) -> None:
+        self._save(replace(self._run, playing=True))
         app = self._kiosk.app
         self._scene = TrialScene(
             self._task.field, self._kiosk.t, app.display.prepare, self._trial_ended, self._pause
@@ -158,7 +168,7 @@ class Running:
         if self._queue.finished:
             self._finish()
         elif page := self._page_due():
-            self._kiosk.show(page, guarded=True)
+            self._wait_on(page)
         else:
             self._next_trial(self._task.gap_ms, gap_onset)
 
@@ -178,16 +188,13 @@ class Running:
 
     def _pause(self) -> None:
         if player := self._scene.player:
-            # Where order matters, the attempt also marks the start of a new block.
-            if player.begun or (
-                self._task.order_matters and not self._page_due() and self._queue.rows
-            ):
+            if player.begun or self._queue.mid_sequence:
                 self._record(self._queue.abandoned("paused"))
-            self._kiosk.show(self._pause_page(self._task.pause_note), guarded=True)
+            self._wait_on(self._pause_page(self._task.pause_note if player.begun else None))
         elif self._queue.finished:
             self._finish()
         else:  # between trials: a page that is due waits too, and must not be missed
-            self._kiosk.show(self._page_due() or self._pause_page(None), guarded=True)
+            self._wait_on(self._page_due() or self._pause_page(None))
 
     def _pause_page(self, note: str | None) -> Page:
         queue = self._queue

@@ -1,6 +1,5 @@
 """The home screen and the ways out of it."""
 
-from dataclasses import replace
 from functools import partial
 
 from cogkiosk.flow.briefing import Briefing, Wishes
@@ -31,7 +30,7 @@ class Visit:
         task = kiosk.task_named(run.test) if run else None
         if only not in (None, task):
             task = None
-        if run and task and run.resumable(kiosk.now()) and run.task_version == task.version:
+        if run and task and run.resumable(kiosk.now(), task):
             self._running(task).offer_resume(run, later=first)
         else:
             first()
@@ -53,10 +52,12 @@ class Visit:
     def instructions(self, task: Task, wishes: Wishes | None = None) -> None:
         if task not in self._briefings:
             running = partial(self._running, task)
-            self._briefings[task] = Briefing(self._kiosk, task, running, self.home)
+            self._briefings[task] = Briefing(
+                self._kiosk, task, running, partial(self.begin, only=task), self.home
+            )
         briefing = self._briefings[task]
-        # The next person starts from the default form, which the home screen's time is for.
-        briefing.wishes = wishes or replace(briefing.wishes, form=task.forms[0])
+        # Only the settings stay: the rest was about whoever was here before.
+        briefing.wishes = wishes or Wishes(task.forms[0], briefing.wishes.typed)
         briefing.open()
 
     def _running(self, task: Task) -> Running:

@@ -52,6 +52,7 @@ class Player:
         self.flashes: list[MeasuredFlash] = []
         self.stream_flips: list[float] = []
         self.device: Device | None = None
+        self.begun = False  # more than a gap or a fixation has been seen
         self.timed_out = False
         self.ended_at: float | None = None
         self._trial = trial
@@ -64,18 +65,13 @@ class Player:
         self._answer: Answer | None = None
         self._stream_start = math.inf
         self._presses: list[Press] = []
-        self._onset: float | None
         self._read_ahead(None)
         self._begin(gap)
-        self._gap, self._onset = gap, gap_onset
+        self._onset = gap_onset
 
     @property
     def upcoming(self) -> list[Items]:
         return [screen.stimulus for screen in self._ahead] + self.preloaded
-
-    @property
-    def begun(self) -> bool:
-        return self.screen is not self._gap
 
     @property
     def waiting(self) -> bool:
@@ -133,6 +129,7 @@ class Player:
         self._reply(Answer(None, None))
 
     def _appeared(self, time: float) -> None:
+        self.begun |= type(self.screen) is not Show
         if self._flash_flips:
             self.flashes.append(self._measure([*self._flash_flips, time]))
             self._flash_flips = []

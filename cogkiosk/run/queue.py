@@ -62,6 +62,12 @@ class TrialQueue:
     def unattended(self) -> bool:
         return self._timeouts > 0 and self._timeouts % TIMEOUTS_BEFORE_PAUSE == 0
 
+    @property
+    def mid_sequence(self) -> bool:
+        """Whether any wait now ends a block, which only a recorded attempt can mark."""
+        in_block = bool(self.rows) and self.rows[-1]["block"] == self._block
+        return self.task.order_matters and in_block
+
     def next_trial(self, t: Words) -> Trial:
         context = TrialContext(
             self._random("display"), t, self.rows, self._settings, self._restarts

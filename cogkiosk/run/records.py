@@ -76,6 +76,7 @@ class Run:
     started: datetime  # with the local offset of that moment
     last_active: datetime
     status: Status = "running"
+    playing: bool = False  # trials were on screen, and not a page that waits
     resumed: bool = False
     input: Device | None = None
     tag: str = ""
@@ -88,8 +89,11 @@ class Run:
     def finished(self) -> bool:
         return self.status == "finished"
 
-    def resumable(self, now: datetime) -> bool:
-        return self.status == "running" and abs(now - self.last_active) <= RESUME_WITHIN
+    def resumable(self, now: datetime, task: Task) -> bool:
+        # Nothing is written during a trial, so a crash may have come that much later.
+        unrecorded = timedelta(seconds=task.longest_trial_s(self.settings) if self.playing else 0)
+        in_time = abs(now - self.last_active) <= RESUME_WITHIN + unrecorded
+        return self.status == "running" and self.task_version == task.version and in_time
 
 
 def similar_rates(one_hz: float, other_hz: float) -> bool:

@@ -62,6 +62,7 @@ class Task:
     feedback: Callable[[Row, Words], Feedback]
     columns: tuple[str, ...]  # of a trial's row, in the order of the export
     gap_ms: float = 300  # of empty field between trials, while the last one is saved
+    longest_trial_s: Callable[[Row], float] = lambda settings: 0  # where that is minutes
     linger_ms: float = 0  # of empty field after a trial, so that a late press hits no button
     # Then a trial that was cut short is repeated in its place, in a new block, and one that went
     # unanswered counts as an error.

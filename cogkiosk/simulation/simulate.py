@@ -41,8 +41,8 @@ class Simulation:
     refresh_hz: float = 60
     drop_rate: float = 0
     device: Device = "keyboard"
-    participant: str = PARTICIPANT
-    name: str | None = None
+    participant: str | None = PARTICIPANT
+    name: str = ""
     comment: str = ""
     settings: Mapping[str, str] = field(default_factory=dict)
     site_files: Sequence[Path] = ()
@@ -71,7 +71,7 @@ class Simulation:
         app = App(display)
         ended: list[tuple[Run, Result]] = []
 
-        profile = store.profiles.identify(self.participant, self.name)
+        profile = store.profiles.identify(self.participant, self.name, self.t)
         kiosk = Kiosk(
             app,
             store,

@@ -3,6 +3,8 @@
 import itertools
 import uuid
 
+from cogkiosk.errors import UserError
+from cogkiosk.i18n.words import Words
 from cogkiosk.run.records import Profile
 from cogkiosk.storage.database import Database
 
@@ -18,23 +20,31 @@ class Profiles:
         return [Profile(*row) for row in self._database.read(query)]
 
     def find(self, participant: str) -> Profile | None:
-        """The profile with this participant ID or, failing that, this name."""
-        query = (
-            "SELECT id, participant, name FROM profiles WHERE ? IN (participant, name)"
-            " ORDER BY participant = ? DESC LIMIT 1"
-        )
-        rows = self._database.read(query, participant, participant)
-        return next((Profile(*row) for row in rows), None)
+        return self._first("participant = ?", participant)
 
     def find_or_add(self, participant: str) -> Profile:
         return self.find(participant) or self._add(participant, "")
 
-    def identify(self, participant: str, name: str | None) -> Profile:
-        """The participant, who gets `name` if one is given. The guest's place stays nameless."""
-        if name and participant == GUEST:
-            return self.find(name) or self.add_named(name)
-        profile = self.find_or_add(participant)
-        return profile if name is None else self.rename(profile, name)
+    def existing(self, participant: str | None, name: str) -> Profile | None:
+        """A name alone finds only a profile that was made by name, never a study's participant."""
+        if participant:
+            return self.find(participant)
+        return self._first("name = ? AND participant GLOB 'p[0-9][0-9][0-9]*'", name)
+
+    def identify(self, participant: str | None, name: str, t: Words) -> Profile:
+        """Find or add someone by ID, by name or by both. It never replaces a name."""
+        profile = self.existing(participant, name)
+        if profile is None:
+            return self._add(participant, name) if participant else self.add_named(name)
+        if name and profile.name not in ("", name):
+            raise UserError(
+                t(
+                    "The ID {id} belongs to {name}. Use another ID.",
+                    id=participant,
+                    name=profile.name,
+                )
+            )
+        return self.rename(profile, name) if name and not profile.name else profile
 
     def add_named(self, name: str) -> Profile:
         """A new profile. Its participant ID is a number, so that exports can go without names."""
@@ -51,6 +61,10 @@ class Profiles:
     def delete(self, profile: Profile) -> None:
         """Delete a person with all of their runs."""
         self._database.erase("DELETE FROM profiles WHERE id = ?", profile.id)
+
+    def _first(self, condition: str, value: str) -> Profile | None:
+        query = f"SELECT id, participant, name FROM profiles WHERE {condition} LIMIT 1"
+        return next((Profile(*row) for row in self._database.read(query, value)), None)
 
     def _add(self, participant: str, name: str) -> Profile:
         profile = Profile(str(uuid.uuid4()), participant, name)

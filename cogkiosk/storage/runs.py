@@ -25,7 +25,7 @@ _PLAIN = (
     "tag",
     "comment",
 )
-_FLAGS = ("with_practice", "precise", "simulated", "resumed")
+_FLAGS = ("with_practice", "precise", "simulated", "playing", "resumed")
 
 
 class Runs:

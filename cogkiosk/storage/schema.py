@@ -37,6 +37,7 @@ MIGRATIONS: Sequence[str] = (
         utc_offset_minutes INTEGER NOT NULL,
         last_active_utc TEXT NOT NULL,
         status TEXT NOT NULL,
+        playing INTEGER NOT NULL,
         resumed INTEGER NOT NULL,
         input TEXT,
         tag TEXT NOT NULL,

@@ -1,5 +1,7 @@
 import hashlib
 from dataclasses import replace
+from datetime import timedelta
+from functools import partial
 from itertools import pairwise
 from random import Random
 
@@ -41,6 +43,22 @@ def open_with(driver, **typed):
     driver.press("Start practice")
     driver.answer(observer(DIGITS))
     driver.press("Start the test")
+
+
+def set_on_screen(driver, label, text):
+    driver.press(next(s.label for s in driver.picture.buttons if s.label.startswith(label)))
+    for _ in range(6):
+        driver.press("⌫")
+    driver.send(Typed(driver.display.now(), text))
+    driver.press("Save")
+
+
+def fill_in(driver, **fields):
+    driver.press(DIGITS.title)
+    driver.press("Settings")
+    for label, text in fields.items():
+        set_on_screen(driver, label, text)
+    driver.press("Back")
 
 
 @pytest.mark.parametrize(
@@ -223,14 +241,7 @@ def test_random_responders_average_zero(cli):
 @pytest.mark.parametrize("device", ["keyboard", "touch"])
 def test_everything_can_be_set_on_the_screen(store, device):
     driver = Driver(store, device=device)
-
-    def enter(label, text):
-        driver.press(next(s.label for s in driver.picture.buttons if s.label.startswith(label)))
-        for _ in range(6):
-            driver.press("⌫")
-        driver.send(Typed(driver.display.now(), text))
-        driver.press("Save")
-
+    enter = partial(set_on_screen, driver)
     driver.press(DIGITS.title)
     driver.press("Settings")
     enter("Seconds a digit, part 1", "fast")
@@ -289,3 +300,64 @@ def test_closing_the_window_just_after_the_last_digit_keeps_the_result(driver, s
     driver.answer(observer(DIGITS), until=lambda: driver.app.scene.player is None)
     driver.send(WindowEvent(driver.display.now(), "closed"))
     assert last_run(store).finished
+
+
+def test_a_name_typed_before_the_id_renames_nobody(driver, store):
+    driver.kiosk.profile = store.profiles.identify("17", "Ida", driver.kiosk.t)
+    fill_in(driver, Name="Bo")
+    driver.press("Start practice")
+    assert "The ID 17 belongs to Ida" in driver.text
+    driver.press("Back")
+    driver.press("Settings")
+    set_on_screen(driver, "Participant", "18")
+    driver.press("Back")
+    driver.finish(observer(DIGITS))
+    assert [profile[1:] for profile in store.profiles.all()[1:]] == [("17", "Ida"), ("18", "Bo")]
+    assert last_run(store).profile == store.profiles.find("18").id
+
+
+def test_an_id_is_never_taken_for_a_name(cli, store, data_dir):
+    simulate = ("simulate", "task-switching", "--data-dir", data_dir)
+    for who in (["--participant", 17, "--name", "AB"], ["--participant", "AB"], ["--name", "AB"]):
+        assert cli(*simulate, *who).status == 0
+    assert [profile[1:] for profile in store.profiles.all()] == [
+        ("17", "AB"),
+        ("AB", ""),
+        ("p001", "AB"),
+    ]
+    assert "belongs to AB" in cli(*simulate, "--participant", 17, "--name", "Bo").complaint
+
+
+def test_an_unused_comment_does_not_reach_the_next_person(driver, store):
+    fill_in(driver, Participant="17", Comment="left")
+    driver.press("Back")
+    driver.press(DIGITS.title)
+    driver.finish(observer(DIGITS))
+    assert (last_run(store).comment, store.profiles.find("17")) == ("", None)
+
+
+def test_a_list_is_used_up_only_once_a_digit_of_it_has_appeared(driver, store):
+    driver.kiosk.profile = store.profiles.find_or_add("17")
+    open_with(driver, duration="20", list_1="1", list_2="1")
+    driver.wait(2)  # the cross is up
+    driver.key("Esc")
+    driver.press("Resume")
+    driver.answer(observer(DIGITS))
+
+    again = Driver(store, start=driver.kiosk.now())
+    fill_in(again, Participant="17")
+    again.press("Start practice")
+    again.press("Resume")
+    again.answer(None)
+    assert again.screen == "break"
+    again.finish(observer(DIGITS))
+    assert [attempt.row["list"] for attempt in attempts(store)] == ["1", "1"]
+
+
+def test_a_crash_late_in_a_long_subtest_can_be_resumed_or_given_up(driver, store):
+    open_with(driver, duration="1000")
+    again = Driver(store, start=driver.kiosk.now() + timedelta(seconds=990))
+    visit = Visit(again.kiosk)
+    visit.begin(partial(visit.instructions, DIGITS))
+    again.press("Stop the test")
+    assert (again.screen, last_run(store).status) == ("instructions", "stopped")

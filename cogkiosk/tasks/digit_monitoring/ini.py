@@ -57,14 +57,19 @@ def _check_text(text: str) -> None:
         raise ValueError(text)
 
 
+def _without_comment(line: str) -> str:
+    """An indented line goes on with a text, in which # and ; are ordinary characters."""
+    return line if line[:1].isspace() else re.sub(r"^[#;].*|\s;.*", "", line)
+
+
 class _Source:
     """configparser, with the line of each complaint."""
 
     def __init__(self, text: str, path: Path, t: Words) -> None:
         self._lines, self._path, self._t = text.splitlines(), path, t
-        self._parser = configparser.ConfigParser(interpolation=None, inline_comment_prefixes=[";"])
+        self._parser = configparser.ConfigParser(interpolation=None, comment_prefixes=())
         try:
-            self._parser.read_file(self._lines)
+            self._parser.read_file(map(_without_comment, self._lines))
         except (configparser.DuplicateOptionError, configparser.DuplicateSectionError) as error:
             raise self._fault(error.lineno or 1, t("This is given twice.")) from None
         except configparser.ParsingError as error:

@@ -30,6 +30,7 @@ TASK = Task(
     trial=procedure.trial,
     feedback=texts.feedback,
     columns=procedure.COLUMNS,
+    longest_trial_s=lambda settings: settings["duration"],
     linger_ms=2000,
     order_matters=True,
     headline=Headline("d_prime_mean", msg("Sensitivity d′"), decimals=1, scale=(0, 5)),
