@@ -1,5 +1,6 @@
 """Which trials a run has, and how each one goes."""
 
+import re
 from random import Random
 from typing import NamedTuple
 
@@ -53,10 +54,11 @@ def trial(condition: Condition, context: TrialContext) -> Trial:
 def mask(random: Random) -> Items:
     """Random dark squares, a little smaller than a dot, wherever a dot could have been."""
     side = 2 * REACH / MASK_CELLS
-    cells = random.sample(range(MASK_CELLS**2), MASK_CELLS**2 // 2)
-    corners = [divmod(cell, MASK_CELLS) for cell in cells]
-    # They overlap a little, so that rounding to pixels leaves no seams.
-    size = side + 0.003
-    return tuple(
-        [Box(Rect(x * side - REACH, y * side - REACH, size, size), INK) for x, y in corners]
-    )
+    seam = 0.003  # of overlap, so that rounding to pixels leaves no gaps
+    strips = []
+    for row in range(MASK_CELLS):
+        cells = f"{random.getrandbits(MASK_CELLS):0{MASK_CELLS}b}"
+        for dark in re.finditer("1+", cells):  # neighbours are drawn as one strip
+            x, y = dark.start() * side - REACH, row * side - REACH
+            strips.append(Box(Rect(x, y, len(dark[0]) * side + seam, side + seam), INK))
+    return tuple(strips)
