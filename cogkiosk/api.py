@@ -7,9 +7,9 @@ from typing import Any
 
 from cogkiosk.errors import UserError
 from cogkiosk.exchange.pyvdt_files import score_pyvdt_file
-from cogkiosk.exchange.tables import MissingColumnsError
 from cogkiosk.exchange.trials import read_trials, typed_rows
 from cogkiosk.run.scores import UNFINISHED, Estimate, Result, withheld
+from cogkiosk.tables import MissingColumnsError
 from cogkiosk.tasks import task_named
 
 __all__ = ["Estimate", "Result", "UserError", "score", "score_file"]

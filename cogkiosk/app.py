@@ -21,11 +21,12 @@ class App:
         self._clock = FrameClock()
         self._echoes = EchoFilter()
         self._shown: Picture | None = None
+        self._typing = False
 
     def show(self, scene: Scene) -> None:
         self.scene = scene
         scene.lay_out(self.display.size)
-        self.display.set_mode(timed=scene.timed, typing=scene.typing)
+        self._set_mode()
         # A full collection can take longer than a frame.
         (gc.disable if scene.timed else gc.enable)()
 
@@ -44,6 +45,8 @@ class App:
     def step(self) -> None:
         """Handle the input that has come, or else flip once or let a deadline pass."""
         scene, display = self.scene, self.display
+        if scene.typing != self._typing:
+            self._set_mode()
         period = None
         flip_due = scene.flipping or scene.picture is not self._shown
         if not flip_due:
@@ -66,6 +69,10 @@ class App:
             scene.flipped(time)
         elif not events:
             scene.time_up()
+
+    def _set_mode(self) -> None:
+        self._typing = self.scene.typing
+        self.display.set_mode(timed=self.scene.timed, typing=self._typing)
 
     def _dispatch(self, event: Event) -> None:
         if not self._echoes.accepts(event):

@@ -50,13 +50,17 @@ def test_device_and_language_change_no_answer(task, device, language, store):
 def test_the_design_survives_a_pause_dropped_frames_and_a_crash(task, form, driver, store):
     Visit(driver.kiosk).instructions(task, Wishes(form))
     driver.press("Start practice")
+    if task.speech:
+        driver.press("Continue")
     driver.answer(observer(task))
     driver.press("Start the test")
+    if form.blocks:
+        driver.press("Continue")
     driver.display.drop_rate = 0.005
     driver.answer(observer(task), until=lambda: driver.picture.stimulus)
     driver.key("Esc")
     driver.press("Resume")
-    answer_trials(driver, min(9, form.break_every), task)
+    answer_trials(driver, min(7, form.break_every or 7), task)
     before = attempts(store)
 
     Driver(store, start=driver.kiosk.now()).finish(observer(task))
@@ -64,7 +68,9 @@ def test_the_design_survives_a_pause_dropped_frames_and_a_crash(task, form, driv
     assert (run.finished, run.resumed, after[: len(before)]) == (True, True, before)
     plan = form.plan(Random(f"{run.seed}/test/0/plan"))
     done = [tuple(a.row[name] for name in plan[0]._fields) for a in after if a.scored]
-    assert Counter(done) == Counter(plan)
+    skipped = Counter(plan) - Counter(done)
+    assert not Counter(done) - Counter(plan)
+    assert not skipped or (form.name, {c.part for c in skipped}) == ("fixed-pace", {1})
 
 
 @every_form
@@ -98,22 +104,24 @@ class Guesser:
     def __init__(self, keys, seed):
         self._keys, self._random = keys, Random(seed)
 
-    def see(self, stimulus):
+    def see(self, stimulus, onset_s):
         if stimulus:
-            yield Reaction(self._random.choice(self._keys), self._random.uniform(300, 1200))
+            for keys in self._keys:  # those that are not on the screen do nothing
+                yield Reaction(self._random.choice(keys), self._random.uniform(400, 1200))
 
 
 @every_task
 @pytest.mark.parametrize("habit", ["one key", "guesses"])
 def test_careless_answers_give_no_confident_number(task, habit):
     steps, _ = steps_of(task, task.practice(Random(0))[0], 0)
-    keys = [choice.key for choice in steps[-1].choices]
+    sets = dict.fromkeys(step.choices for step in steps if hasattr(step, "choices"))
+    keys = [[choice.key for choice in choices if choice.value != "solo"] for choices in sets]
     confident = 0
     for seed in range(10):
         with closing(Store(None)) as store:
             driver = Driver(store, VirtualDisplay(refresh_hz=20))
-            driver.press(task.title)
-            driver.finish(Guesser(keys[:1] if habit == "one key" else keys, seed))
+            driver.open(task)
+            driver.finish(Guesser([k[:1] for k in keys] if habit == "one key" else keys, seed))
             estimate = last_run(store).scores[task.headline.score]
         if estimate.value is None:
             assert estimate.reason in driver.text

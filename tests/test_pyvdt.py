@@ -91,7 +91,7 @@ def test_the_sites_own_texts_are_shown(site, store, screen, ini, encoding, texts
     text = INI.replace("language: da", f"language: {ini}").replace("\n", "\r\n")
     (site / "pyvdt.ini").write_bytes(text.encode(encoding))
     driver = Driver(store, language=screen)
-    driver.kiosk.site_files = [site]
+    driver.kiosk.site_files = lambda task: [site]
     driver.press(DIGITS.title)
     driver.press("Start practice")
     pages = {}
@@ -144,7 +144,7 @@ def test_a_bad_file_is_refused_with_its_line(cli, site, driver, data_dir, file, 
     assert cause in cli("run", DIGITS.name, "--pyvdt", site).complaint
     assert cause in cli("import-pyvdt", site).complaint
     assert not (data_dir / "pyvdt").exists()
-    driver.kiosk.site_files = [site]
+    driver.kiosk.site_files = lambda task: [site]
     driver.press(DIGITS.title)
     if driver.screen == "instructions":
         driver.press("Start practice")

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cogkiosk import tables
 from cogkiosk.errors import UserError
-from cogkiosk.exchange import tables
 from cogkiosk.exchange.trials import read_trials
 from cogkiosk.run.scores import Column
 

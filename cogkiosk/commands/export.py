@@ -34,7 +34,7 @@ def main(options: Namespace) -> None:
             stamps = timestamps(run for run in store.runs.all() if run.test == _PYVDT_TEST)
             written = export_pyvdt(stored, stamps, options.out)
         else:
-            written = export_csv(stored, all_tasks(), options.out)
+            written = export_csv(stored, all_tasks(), options.out, store.runs.recordings)
     if not runs:
         print("cogkiosk: no stored run matches", file=sys.stderr)
     if options.format == "csv":

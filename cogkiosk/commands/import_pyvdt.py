@@ -10,6 +10,7 @@ from cogkiosk.commands.site import PYVDT_FOLDER, data_folder, site_files, termin
 from cogkiosk.exchange.staging import staged
 from cogkiosk.i18n.catalogues import Languages
 from cogkiosk.storage.store import Store
+from cogkiosk.tasks import task_named
 from cogkiosk.tasks.digit_monitoring.setup import setup
 from cogkiosk.tasks.digit_monitoring.site_files import INI_NAME, find, sequence_file_name
 
@@ -18,7 +19,7 @@ def main(options: Namespace) -> None:
     t, folder = terminal_words(options), data_folder(options)
     new = find(options.paths, t)
     # Tried together with what was imported before, as a run would use them.
-    tried = setup([*site_files(options), *options.paths], t)
+    tried = setup([*site_files(options, task_named("digit-monitoring")), *options.paths], t)
     tried.resolve({})
 
     copies: dict[str, Path] = {sequence_file_name(r): path for r, path in new.sequences.items()}

@@ -38,12 +38,12 @@ def main(options: Namespace) -> None:
 def open_kiosk(options: Namespace, open_display: Callable[[], SdlDisplay]) -> Iterator[Kiosk]:
     """A kiosk on its first scene. Whatever can be refused is refused before a window opens."""
     folder = data_folder(options)
-    languages, files = Languages(folder), site_files(options)
+    languages, files = Languages(folder), partial(site_files, options)
     language = languages.words(options.lang).code if options.lang else None
     task = task_named(options.test) if options.test is not None else None
     if task:
         wishes = Wishes(task.form(options.form), dict(options.set), options.comment)
-        setup = task.setup(files, Words())
+        setup = task.setup(files(task), Words()).of_form(wishes.form.name)
         setup.resolve(wishes.typed)
         if options.pyvdt and setup.language in languages.codes:
             language = language or setup.language

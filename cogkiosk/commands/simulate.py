@@ -14,8 +14,9 @@ from cogkiosk.tasks import task_named
 
 
 def main(options: Namespace) -> None:
+    task = task_named(options.test)
     simulation = Simulation(
-        task_named(options.test),
+        task,
         options.form,
         dict(options.observer),
         options.refresh,
@@ -24,7 +25,7 @@ def main(options: Namespace) -> None:
         name=options.name,
         comment=options.comment,
         settings=dict(options.set),
-        site_files=site_files(options),
+        site_files=site_files(options, task),
         t=terminal_words(options),
     )
     first_seed = secrets.randbits(31) if options.seed is None else options.seed

@@ -9,6 +9,7 @@ from platformdirs import user_data_path
 from cogkiosk.errors import UserError
 from cogkiosk.i18n.catalogues import Languages
 from cogkiosk.i18n.words import Words
+from cogkiosk.run.task import Task
 from cogkiosk.storage.database import has_history
 from cogkiosk.storage.store import Store
 
@@ -28,11 +29,15 @@ def open_history(options: Namespace) -> Store:
     return Store(folder)
 
 
-def site_files(options: Namespace) -> list[Path]:
-    """The PyVDT files named on the command line, or else the imported ones."""
-    imported = data_folder(options) / PYVDT_FOLDER
+def site_files(options: Namespace, task: Task) -> list[Path]:
+    """The PyVDT files named on the command line, or else the task's folder if it holds any."""
+    if not task.site_folder:
+        return []
+    if task.site_folder == PYVDT_FOLDER and options.pyvdt:
+        return list(options.pyvdt)
+    imported = data_folder(options) / task.site_folder
     try:
-        return options.pyvdt or ([imported] if any(imported.iterdir()) else [])
+        return [imported] if any(imported.iterdir()) else []
     except (FileNotFoundError, NotADirectoryError):
         return []
     except OSError:

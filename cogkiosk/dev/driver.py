@@ -106,6 +106,14 @@ class Driver:
             self.key("Tab")
         raise LookupError(f"the keyboard cannot reach '{label}'")
 
+    def open(self, task: Task, form: str | None = None) -> None:
+        """From the home screen to the instructions of a test and form."""
+        forms = [(own, f) for own in self.kiosk.sharing_a_card(task) for f in own.forms]
+        self.press(forms[0][0].title)
+        if place := forms.index((task, task.form(form))):
+            self.press("Other versions")
+            self.key(str(place + 1))
+
     def answer(self, observer: Observer | None, until: Callable[[], object] | None = None) -> None:
         """Let `observer` do the trials, until a page waits for a press."""
         self.display.viewer = Visitor(observer, self.device).react if observer else None

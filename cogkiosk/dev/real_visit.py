@@ -29,6 +29,8 @@ _X_KEYCODES = {
     "J": 44,
     "Enter": 36,
     "Space": 65,
+    "Left": 113,
+    "Right": 114,
     **{str(digit): 9 + digit for digit in range(1, 10)},
 }
 

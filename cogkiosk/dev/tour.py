@@ -1,19 +1,25 @@
 """A walk past every screen, for screenshots and for the layout test."""
 
 import tempfile
-from collections.abc import Iterator
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import cache
 from pathlib import Path
 
 from cogkiosk.dev.driver import MORNING, Driver
+from cogkiosk.dev.fake_audio import FakeAudio
 from cogkiosk.display.events import Typed
 from cogkiosk.display.items import Picture
+from cogkiosk.display.sound import SAMPLE_RATE, to_wav
 from cogkiosk.display.virtual import VirtualDisplay
 from cogkiosk.i18n.catalogues import Languages
 from cogkiosk.run.observer import Observer, Reaction
+from cogkiosk.run.records import Attempt, Run
 from cogkiosk.run.steps import Show
-from cogkiosk.run.task import Task
+from cogkiosk.run.task import Form, Task
 from cogkiosk.scenes.frame_plot import frame_plot_page
 from cogkiosk.scenes.trial import TrialScene
 from cogkiosk.simulation.simulate import Simulation
@@ -39,14 +45,19 @@ duration: 30
 """
 
 
-class OneKey:
-    """Presses the same key at whatever appears."""
+class FirstKey:
+    """Presses the first answer key, or Space, at whatever appears."""
 
-    def __init__(self, key: str) -> None:
-        self._key = key
+    def see(self, stimulus: object, onset_s: float) -> list[Reaction]:
+        return [Reaction(key, 400) for key in ("F", "1", "Space") if stimulus]
 
-    def see(self, stimulus: object) -> list[Reaction]:
-        return [Reaction(self._key, 400)] if stimulus else []
+
+@cache
+def _finished_run(task: Task, form: str) -> tuple[Run, list[Attempt]]:
+    """A long form takes too long to play again for each language and size."""
+    with closing(Store(None)) as store:
+        run = Simulation(task, form, {"benefit_ms": 200}).run(store, seed=1).run
+        return run, store.runs.attempts(run)
 
 
 class Tour:
@@ -58,9 +69,13 @@ class Tour:
     def shots(self) -> Iterator[Shot]:
         yield from self._home()
         tasks = self._driver.kiosk.tasks
-        for task in tasks:
+        for task in self._driver.kiosk.cards:
             for name, picture in (*self._first_run(task), *self._withheld(task)):
                 yield f"{task.name}-{name}", picture
+        for task, form in ((own, form) for own in tasks for form in own.forms if form.blocks):
+            for name, picture in (*self._long_form(task, form), *self._long_result(task, form)):
+                yield f"{task.name}-{form.name}-{name}", picture
+        yield from self._recordings(task_named("rehearsal"))
         yield from self._troubled_run(tasks[0])
         yield from self._history(tasks[0])
         yield from self._profiles()
@@ -108,27 +123,125 @@ class Tour:
             driver.wait(0.8)
             driver.key("Enter")
             driver.answer(observer)
+        yield from self._result()
+
+    def _result(self) -> Iterator[Shot]:
+        driver = self._driver
         yield self._shot()
         driver.press("Details")
-        for key in [spot.key for spot in driver.picture.buttons if spot.key != "Esc"]:
-            driver.key(key or "")
+        charts = [driver.picture.items]
+        while any(spot.key == "0" for spot in driver.picture.buttons):
+            driver.key("0")
+            if driver.picture.items == charts[0]:
+                break
+            charts.append(driver.picture.items)
+            yield self._shot(f"chart-{len(charts)}")
+        for key in "123456":
+            driver.key(key)
             yield self._shot()
         driver.press("Back")
         driver.press("Done")
+
+    def _long_form(self, task: Task, form: Form) -> Iterator[Shot]:
+        """Practice, then a round of the last block, with the last picture for each set of keys."""
+        driver = self._driver
+        driver.open(task, form.name)
+        yield self._shot()
+        driver.key("1")
+        if task.speech and driver.screen == "instructions":
+            driver.key("Enter")
+        if task.speech:
+            yield self._shot()
+            driver.press("Back")
+            driver.press("Back")
+            return
+        yield from self._trial_screens(task, until=lambda: not driver.app.scene.timed)
+        driver.press("Start the test")
+        yield self._shot()
+        driver.press("Stop the test")
+
+        run, attempts = _finished_run(task, form.name)
+        self._keep(replace(run, status="running"), attempts[:-1])
+        driver.press(task.title)
+        driver.press("Resume")
+        driver.answer(None)
+        yield self._shot("last-block")
+        driver.press("Continue")
+        yield from self._trial_screens(task, until=lambda: driver.screen == "result")
+        driver.press("Done")
+
+    def _trial_screens(self, task: Task, until: Callable[[], bool]) -> Iterator[Shot]:
+        driver, screens = self._driver, {}
+
+        def watch() -> bool:
+            if (picture := driver.picture).stimulus:
+                keys = "".join(spot.key or "" for spot in picture.buttons[:3])
+                screens[f"trial-{keys}-{type(picture.stimulus[-1]).__name__}".lower()] = picture
+            return until()
+
+        driver.answer(self._observer(task), until=watch)
+        yield from screens.items()
+
+    def _long_result(self, task: Task, form: Form) -> Iterator[Shot]:
+        if task.speech:
+            self._open_stored(*_finished_run(task, form.name))
+            yield from self._result()
+            self._driver.press("Back")
+
+    def _keep(self, run: Run, attempts: Sequence[Attempt], wav: bytes | None = None) -> None:
+        kiosk = self._driver.kiosk
+        run = replace(run, id=str(uuid.uuid4()), profile=kiosk.profile.id, started=kiosk.now())
+        run = replace(run, simulated=False, playing=False)
+        self._store.runs.save(run)
+        for attempt in attempts:
+            self._store.runs.append(run, attempt, kiosk.now(), wav if attempt.scored else None)
+
+    def _open_stored(self, run: Run, attempts: Sequence[Attempt], wav: bytes | None = None) -> None:
+        self._keep(run, attempts, wav)
+        self._driver.press("My history")
+        self._driver.key("1")
+
+    def _recordings(self, task: Task) -> Iterator[Shot]:
+        driver = self._driver
+        driver.display.audio = FakeAudio(driver.display.now)
+        driver.open(task)
+        driver.press("Settings")
+        driver.key("4")
+        yield self._shot()
+        driver.key("5")
+        driver.press("Back")
+        driver.press("Practise first")
+        yield self._shot()
+        driver.press("Do not record")
+        for name, picture in self._trial_screens(task, until=self._feedback_is_up):
+            yield f"words-{name}", picture
+        driver.key("Esc")
+        driver.press("Stop the test")
+        self._open_stored(*_finished_run(task, "quick"), to_wav(bytes(8 * SAMPLE_RATE)))
+        driver.press("Recordings")
+        yield self._shot()
+        driver.key("1")
+        for _ in range(3):
+            driver.wait(1.2)
+            driver.key("Space")
+        yield self._shot()
+        driver.wait(3)
+        yield self._shot()
+        driver.key("3")
+        driver.press("Back")
+        for name, picture in self._result():
+            yield f"tapped-{name}", picture
+        driver.press("Back")
 
     def _withheld(self, task: Task) -> Iterator[Shot]:
         driver = self._driver
         driver.press(task.title)
         yield self._shot("instructions-again")
         if len(task.forms) > 1:
-            driver.press("Choose the length")
+            driver.press("Other versions")
             yield self._shot()
-            driver.key("2")
-        driver.press("Start the test")
-        driver.until(self._stimulus_is_up)
-        key = driver.picture.buttons[0].key or ""
-        driver.key("Esc")
-        driver.finish(OneKey(key))
+            driver.key("1" if task.forms[1].blocks else "2")
+        driver.finish(FirstKey())
         yield self._shot("result-withheld")
         driver.press("Done")
 
@@ -163,7 +276,7 @@ class Tour:
         driver = self._driver
         with tempfile.TemporaryDirectory() as folder:
             ini = Path(folder, "pyvdt.ini")
-            driver.kiosk.site_files = [ini]
+            driver.kiosk.site_files = lambda task: [ini]
             driver.press(task.title)
             yield self._shot()
             driver.press("Back")

@@ -5,10 +5,12 @@ from typing import Protocol
 
 from cogkiosk.display.events import Event
 from cogkiosk.display.items import Picture
+from cogkiosk.display.sound import Audio
 
 
 class Display(Protocol):
     size: tuple[int, int]
+    audio: Audio
 
     def now(self) -> float:
         """Seconds on the clock that stamps flips and events."""

@@ -32,6 +32,22 @@ class Lift(NamedTuple):
     y: float
 
 
+class Move(NamedTuple):
+    """The pointer moves, or a finger slides."""
+
+    time: float
+    x: float
+    y: float
+    device: Device
+
+
+class Scroll(NamedTuple):
+    """One notch of the mouse wheel."""
+
+    time: float
+    away: bool  # from the person
+
+
 class Typed(NamedTuple):
     time: float
     text: str
@@ -42,7 +58,7 @@ class WindowEvent(NamedTuple):
     what: Literal["focus lost", "resized", "exposed", "closed"]
 
 
-Event = KeyPress | Tap | Lift | Typed | WindowEvent
+Event = KeyPress | Tap | Lift | Move | Scroll | Typed | WindowEvent
 
 
 class EchoFilter:

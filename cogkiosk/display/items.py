@@ -86,7 +86,19 @@ class Text(NamedTuple):
         return self._replace(x=x + self.x * scale, y=y + self.y * scale, size=self.size * scale)
 
 
-Item = Box | Disc | Line | Text
+class Image(NamedTuple):
+    """A picture, fitted into a square about (x, y)."""
+
+    path: str  # of a file; a relative one is among the assets
+    x: float
+    y: float
+    side: float
+
+    def placed(self, x: float, y: float, scale: float) -> "Image":
+        return Image(self.path, x + self.x * scale, y + self.y * scale, self.side * scale)
+
+
+Item = Box | Disc | Line | Text | Image
 Items = tuple[Item, ...]
 
 

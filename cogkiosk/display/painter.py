@@ -8,8 +8,8 @@ from typing import NamedTuple, TypeVarTuple
 import pygame
 from pygame._sdl2.video import Renderer, Texture
 
-from cogkiosk.display import fonts, sprites
-from cogkiosk.display.items import Box, Disc, Item, Line, Picture, Text
+from cogkiosk.display import fonts, images, sprites
+from cogkiosk.display.items import Box, Disc, Image, Item, Line, Picture, Text
 
 _MAX_TEXTURES = 600
 _MAX_CACHED_SCREENS = 2  # the cache's pixels, in windows
@@ -57,8 +57,12 @@ class Painter:
         self._cached_pixels, self._picture, self._stamps = 0, None, []
 
     def _stamp(self, item: Item) -> Iterator[_Stamp]:
-        colour = pygame.Color(item.colour)
+        colour = pygame.Color("#FFFFFF" if isinstance(item, Image) else item.colour)
         match item:
+            case Image():
+                texture = self._texture(images.fitted, item.path, max(1, round(item.side)))
+                left, top = round(item.x - texture.width / 2), round(item.y - texture.height / 2)
+                yield _whole(texture, left, top, colour)
             case Box():
                 yield from self._box(item, colour)
             case Disc():

@@ -5,17 +5,29 @@ import os
 import sys
 import time
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 import pygame
 from pygame._sdl2 import error as sdl_error
 from pygame._sdl2.video import Renderer
 
 from cogkiosk.display.clock import matches_sdl_sleeps
-from cogkiosk.display.events import Device, Event, KeyPress, Lift, Tap, Typed, WindowEvent
+from cogkiosk.display.events import (
+    Device,
+    Event,
+    KeyPress,
+    Lift,
+    Move,
+    Scroll,
+    Tap,
+    Typed,
+    WindowEvent,
+)
 from cogkiosk.display.items import Picture
 from cogkiosk.display.keys import key_name
 from cogkiosk.display.painter import Painter
+from cogkiosk.display.sdl_audio import SdlAudio
+from cogkiosk.display.sdl_library import sdl_library
+from cogkiosk.display.sound import Audio
 from cogkiosk.errors import UserError
 
 _FINE_POLL_S = 0.0005
@@ -55,11 +67,13 @@ class SdlDisplay:
         except (pygame.error, sdl_error) as error:
             raise UserError(f"the window could not be opened: {error}") from None
         self._painter = Painter(self._renderer)
+        self.audio: Audio = SdlAudio()
         self._timed = False
         self._last_poll = self.now()
         self.size: tuple[int, int] = self._renderer.get_viewport().size
 
     def close(self) -> None:
+        self.audio.close()
         self._painter.forget()
         del self._painter, self._renderer  # SDL needs them gone before their window
         self._window.destroy()
@@ -107,6 +121,10 @@ class SdlDisplay:
             nominal_hz = 0
         return _gl_swaps_freely() or matches_sdl_sleeps(period, nominal_hz)
 
+    def _in_pixels(self, position: tuple[int, int]) -> tuple[float, float]:
+        density = self.size[0] / self._window.size[0]
+        return position[0] * density, position[1] * density
+
     def _translate(self, raw: pygame.event.Event, stamp: float) -> Event | None:
         match raw.type:
             case pygame.KEYDOWN if key := key_name(raw.scancode, raw.mod):
@@ -115,6 +133,11 @@ class SdlDisplay:
                 return KeyPress(stamp, key)
             case pygame.MOUSEMOTION if not raw.touch:
                 pygame.mouse.set_visible(True)
+                return Move(stamp, *self._in_pixels(raw.pos), "mouse")
+            case pygame.MOUSEWHEEL if raw.y:
+                return Scroll(stamp, away=(raw.y > 0) != raw.flipped)
+            case pygame.FINGERMOTION:
+                return Move(stamp, raw.x * self.size[0], raw.y * self.size[1], "touch")
             case pygame.TEXTINPUT:
                 return Typed(stamp, raw.text)
             case pygame.FINGERDOWN:
@@ -122,9 +145,8 @@ class SdlDisplay:
             case pygame.FINGERUP:
                 return Lift(stamp, raw.x * self.size[0], raw.y * self.size[1])
             case pygame.MOUSEBUTTONDOWN if raw.button == pygame.BUTTON_LEFT:
-                density = self.size[0] / self._window.size[0]
                 device: Device = "touch" if raw.touch else "mouse"
-                return Tap(stamp, raw.pos[0] * density, raw.pos[1] * density, device)
+                return Tap(stamp, *self._in_pixels(raw.pos), device)
             case pygame.WINDOWFOCUSLOST | pygame.WINDOWMINIMIZED | pygame.WINDOWHIDDEN:
                 return WindowEvent(stamp, "focus lost")
             case pygame.WINDOWSIZECHANGED if self._renderer.get_viewport().size != self.size:
@@ -157,11 +179,8 @@ def _start_video() -> None:
 
 def _gl_swaps_freely() -> bool:
     """True where OpenGL draws and has no vsync, which SDL hides from its callers."""
-    # Windows finds a symbol only in the library itself, other systems through its users too.
-    package = Path(pygame.__file__).parent
-    library = package / "SDL2.dll" if sys.platform == "win32" else pygame.base.__file__
     try:
-        sdl = ctypes.CDLL(str(library))
+        sdl = sdl_library()
         sdl.SDL_GL_GetCurrentContext.restype = ctypes.c_void_p
         return bool(sdl.SDL_GL_GetCurrentContext()) and sdl.SDL_GL_GetSwapInterval() == 0
     except (OSError, AttributeError):

@@ -7,6 +7,7 @@ from random import Random
 
 from cogkiosk.display.events import Event
 from cogkiosk.display.items import Picture
+from cogkiosk.display.sound import Audio, NoAudio
 
 # Is shown each new picture and its onset, and returns what they will do about it.
 Viewer = Callable[[Picture, float], Iterable[Event]]
@@ -26,6 +27,7 @@ class VirtualDisplay:
         viewer: Viewer | None = None,
     ) -> None:
         self.size = size
+        self.audio: Audio = NoAudio()
         self.drop_rate = drop_rate
         self.viewer = viewer
         self.shown: Picture | None = None

@@ -2,7 +2,8 @@
 
 import csv
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -22,7 +23,10 @@ Cells = Mapping[str, object]
 
 
 def export_csv(
-    runs: Iterable[tuple[Profile, Run, Sequence[Attempt]]], tasks: Sequence[Task], folder: Path
+    runs: Iterable[tuple[Profile, Run, Sequence[Attempt]]],
+    tasks: Sequence[Task],
+    folder: Path,
+    recordings: Callable[[Run], Iterable[tuple[int, bytes]]],
 ) -> dict[Path, int]:
     """Return each file with its count of rows. None appears until all are complete."""
     by_name = {task.name: task for task in tasks}
@@ -31,6 +35,10 @@ def export_csv(
         files.write("runs.csv", _RUN_COLUMNS, [])
         for profile, run, attempts in runs:
             _write_run(files, by_name[run.test], profile, run, attempts)
+            for number, wav in recordings(run):
+                name = f"{run.test}_{uuid.UUID(run.id)}_{number:03}.wav"
+                (drafts / name).write_bytes(wav)
+                files.rows[name] = 0
     return {folder / name: rows for name, rows in files.rows.items()}
 
 
@@ -60,6 +68,8 @@ def _cell(value: object) -> object:
 
 def _is_an_export(old: Path, draft: Path) -> bool:
     """Later versions only add columns, at the end."""
+    if old.suffix == ".wav":
+        return old.read_bytes() == draft.read_bytes()
     with old.open("rb") as old_file, draft.open("rb") as new_file:
         header = old_file.readline(10_000).rstrip()
         return header.count(b",") > 9 and new_file.readline().startswith(header)

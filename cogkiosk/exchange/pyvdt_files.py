@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from cogkiosk.errors import UserError
 from cogkiosk.exchange.cells import cell_text
-from cogkiosk.exchange.tables import MAX_FILE_BYTES, MissingColumnsError, read_table
 from cogkiosk.exchange.trials import typed
 from cogkiosk.run.scores import Column, Result
 from cogkiosk.run.steps import Row
 from cogkiosk.stats.detection import Detections
+from cogkiosk.tables import MAX_FILE_BYTES, MissingColumnsError, read_table
 from cogkiosk.tasks.digit_monitoring.scoring import Subtest, score_subtests, tally
 from cogkiosk.textfiles import decode, read_bytes
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from cogkiosk.errors import UserError
 from cogkiosk.exchange.cells import SeparatorEvidence, cell_text, parse
-from cogkiosk.exchange.tables import read_table
 from cogkiosk.run.scores import Column
 from cogkiosk.run.steps import Row
+from cogkiosk.tables import read_table
 
 _FINISHED = Column("run_finished", "flag", optional=True, may_be_empty=True)
 _LABELS = ("participant", "run", "form")
@@ -33,7 +33,8 @@ def read_trials(path: Path, columns: Sequence[Column], encoding: str | None = No
             raise UserError(f"{path}: there are two columns called '{name}'")
         if name in header:
             places[name] = header.index(name)
-    separators = {c.name: SeparatorEvidence() for c in columns if c.kind == "number"}
+    large = [column for column in columns if column.kind == "number" and column.high >= 1000]
+    separators = {column.name: SeparatorEvidence() for column in large}
 
     groups: dict[tuple[str | None, str | None], Group] = {}
     for number, line in lines:

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
+from cogkiosk.display import images
 from cogkiosk.errors import UserError
 from cogkiosk.flow.kiosk import Do, Kiosk
 from cogkiosk.flow.running import Order, Running
+from cogkiosk.i18n.words import msg
 from cogkiosk.run.records import MAX_COMMENT_LENGTH
 from cogkiosk.run.settings import WELCOME_TEXT, Setting, Setup
 from cogkiosk.run.task import Form, Task
@@ -17,6 +19,8 @@ from cogkiosk.scenes.notices import RunNotices
 from cogkiosk.scenes.text_entry import MAX_LENGTH, TextEntry
 from cogkiosk.storage.profiles import GUEST
 from cogkiosk.ui.canvas import Action
+
+_BAD_PICTURE = msg("{file} is not a PNG or JPEG of up to 5 MB and 4096 pixels a side.")
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class _Field(NamedTuple):
     text: str
     save: Callable[[str], None]  # raises ValueError
     limit: int = MAX_LENGTH
+    options: Mapping[str, str] | None = None
 
 
 class Briefing:
@@ -50,15 +55,20 @@ class Briefing:
         task: Task,
         running: Callable[[], Running],
         offer_resume: Callable[[Do], None],
+        switch: Callable[[Task, Form], None],
         home: Do,
     ) -> None:
         self.wishes = Wishes(task.forms[0])
         self._kiosk, self._task, self._running = kiosk, task, running
-        self._offer_resume, self._home = offer_resume, home
+        self._offer_resume, self._switch, self._home = offer_resume, switch, home
 
     def open(self) -> None:
         try:
-            self._setup = self._task.setup(self._kiosk.site_files, self._kiosk.t)
+            setup = self._task.setup(self._kiosk.site_files(self._task), self._kiosk.t)
+            self._setup = setup.of_form(self.wishes.form.name)
+            for picture in setup.pictures:
+                if not images.can_show(picture):
+                    raise UserError(self._kiosk.t(_BAD_PICTURE, file=picture))
         except UserError as error:
             self._refuse(error, self._home)
             return
@@ -78,8 +88,8 @@ class Briefing:
     def _instructions(self) -> None:
         kiosk, task, t = self._kiosk, self._task, self._kiosk.t
         options = []
-        if len(task.forms) > 1:
-            options.append(Action(t("Choose the length"), self._choose_form, "2"))
+        if len(self._forms()) > 1:
+            options.append(Action(t("Other versions"), self._choose_form, "2"))
         if self._setup.settings:
             options.append(Action(t("Settings"), self._settings, "3"))
         person = kiosk.store.profiles.existing(*self._who())
@@ -117,16 +127,28 @@ class Briefing:
         else:
             go()
 
-    def _choose_form(self) -> None:
-        def pick(form: Form) -> None:
-            self.wishes = replace(self.wishes, form=form)
-            self._instructions()
+    def _forms(self) -> list[tuple[Task, Form]]:
+        tasks = self._kiosk.sharing_a_card(self._task)
+        return [(task, form) for task in tasks for form in task.forms]
 
-        t, forms = self._kiosk.t, self._task.forms
-        options = [(form_text(t, form), partial(pick, form)) for form in forms]
+    def _choose_form(self) -> None:
+        t, forms = self._kiosk.t, self._forms()
+        several_tests = len(forms) > len(self._task.forms)
+
+        def pick(task: Task, form: Form) -> None:
+            if task is self._task:
+                self.wishes = replace(self.wishes, form=form)
+                self.open()
+            else:
+                self._switch(task, form)
+
+        def label(task: Task, form: Form) -> str:
+            return " · ".join([t(task.title)] * several_tests + [form_text(t, form)])
+
+        options = [(label(*option), partial(pick, *option)) for option in forms]
         back = [Action(t("Back"), self._instructions, "Esc")]
-        headline = t("A longer test gives a narrower interval")
-        choose(t, "forms", headline, options, forms.index(self.wishes.form), back, self._kiosk.show)
+        current = forms.index((self._task, self.wishes.form))
+        choose(t, "forms", t("Choose a version"), options, current, back, self._kiosk.show, 8)
 
     def _settings(self, current: int = 0) -> None:
         kiosk, t = self._kiosk, self._kiosk.t
@@ -145,12 +167,21 @@ class Briefing:
                 MAX_COMMENT_LENGTH,
             ),
             *(
-                _Field(s.label, s.hint, typed.get(s.name, s.default), partial(self._set, s))
+                _Field(
+                    s.label,
+                    s.hint,
+                    typed.get(s.name, s.default),
+                    partial(self._set, s),
+                    options=s.options,
+                )
                 for s in self._setup.settings
             ),
         ]
         options = [
-            (f"{own.label}: {own.text}", partial(self._edit, own, place))
+            (
+                f"{own.label}: {own.options[own.text] if own.options else own.text}",
+                partial(self._edit, own, place),
+            )
             for place, own in enumerate(fields)
         ]
         back = [Action(t("Back"), self._instructions, "Esc")]
@@ -167,8 +198,14 @@ class Briefing:
             back()
             return None
 
-        label, hint, text, _, limit = edited
-        self._kiosk.app.show(TextEntry(self._kiosk.t, label, hint, text, save, back, limit))
+        kiosk, t = self._kiosk, self._kiosk.t
+        label, hint, text, _, limit, options = edited
+        if options:
+            entries = [(shown, partial(save, option)) for option, shown in options.items()]
+            cancel = [Action(t("Back"), back, "Esc")]
+            choose(t, "setting", label, entries, [*options].index(text), cancel, kiosk.show, 8)
+        else:
+            kiosk.app.show(TextEntry(t, label, hint, text, save, back, limit))
 
     def _set(self, setting: Setting, text: str) -> None:
         setting.parse(text)

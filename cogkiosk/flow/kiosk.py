@@ -28,7 +28,7 @@ class Kiosk:
     tasks: Sequence[Task]
     t: Words
     profile: Profile
-    site_files: Sequence[Path] = ()
+    site_files: Callable[[Task], Sequence[Path]] = lambda task: ()
     simulated: bool = False
     now: Callable[[], datetime] = lambda: datetime.now().astimezone()
     new_seed: Callable[[], int] = lambda: secrets.randbits(31)
@@ -44,3 +44,11 @@ class Kiosk:
     def task_named(self, name: str | None) -> Task | None:
         """None for a test that this kiosk does not offer."""
         return next((task for task in self.tasks if task.name == name), None)
+
+    @property
+    def cards(self) -> list[Task]:
+        return [task for task in self.tasks if not self.task_named(task.behind)]
+
+    def sharing_a_card(self, task: Task) -> list[Task]:
+        front = task.behind or task.name
+        return [other for other in self.tasks if front in (other.name, other.behind)]

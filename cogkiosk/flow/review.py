@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from cogkiosk.flow.kiosk import Do, Kiosk
+from cogkiosk.flow.listening import Listening
 from cogkiosk.run.records import Run, scored_rows
 from cogkiosk.run.report import Report
 from cogkiosk.run.scores import Result
@@ -55,19 +56,28 @@ class Review:
         report = task.analysis().report(self._result, t)
         history = partial(show_history, self._kiosk, self._home, HistoryView(run.test, like=run))
         actions = [
-            Action(t("Details"), partial(self._details, report, 0), "1"),
+            Action(t("Details"), partial(self._details, report, 0, 0), "1"),
             Action(t("History"), history, "2"),
             Action(t("Tag"), self._ask_for_tag, "3"),
             delete,
             *self._onward,
         ]
+        if task.speech and self._kiosk.store.runs.recorded(run):
+            listening = Listening(self._kiosk, task, task.speech, run, self._show_amended)
+            actions.append(Action(t("Recordings"), listening.show, "6"))
         page = result_page(t, task, run, self._result, report, actions, done)
         self._kiosk.show(page, guarded=guarded)
 
-    def _details(self, report: Report, tab: int) -> None:
+    def _show_amended(self, run: Run) -> None:
+        self._run, self._result = run, None
+        self.show()
+
+    def _details(self, report: Report, tab: int, chart: int) -> None:
         kiosk, run = self._kiosk, self._run
         attempts, choose = kiosk.store.runs.attempts(run), partial(self._details, report)
-        kiosk.show(details_page(kiosk.t, self._task, run, attempts, report, tab, choose, self.show))
+        kiosk.show(
+            details_page(kiosk.t, self._task, run, attempts, report, tab, chart, choose, self.show)
+        )
 
     def _ask_for_tag(self) -> None:
         def save(tag: str) -> None:

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from cogkiosk import __version__
 from cogkiosk.display.clock import Timing
+from cogkiosk.display.sound import SAMPLE_RATE, to_wav
 from cogkiosk.flow.kiosk import Do, Kiosk
 from cogkiosk.run.player import Player
 from cogkiosk.run.queue import TrialQueue
 from cogkiosk.run.records import Attempt, Run, scored_rows, similar_rates
 from cogkiosk.run.scores import Result
-from cogkiosk.run.settings import BREAK_TEXT, CLOSING_TEXT
+from cogkiosk.run.settings import BREAK_TEXT, CLOSING_TEXT, TURN
 from cogkiosk.run.steps import EMPTY, Row, Show
 from cogkiosk.run.task import Form, Task
 from cogkiosk.scenes.notices import UNATTENDED, RunNotices
@@ -45,7 +46,8 @@ class Running:
         self, kiosk: Kiosk, task: Task, on_finish: Callable[[Run, Result], None], leave: Do
     ) -> None:
         self._kiosk, self._task = kiosk, task
-        self._on_finish, self._leave = on_finish, leave
+        self._on_finish, self._home = on_finish, leave
+        self._recording = False
         self._notices = RunNotices(kiosk.t, kiosk.t(task.title))
 
     def start(self, order: Order, back: Do, begun: Do) -> None:
@@ -53,7 +55,7 @@ class Running:
             begun()
             self._create(order, timing)
 
-        self._check_screen(create, back)
+        self._prepare(create, back)
 
     def offer_resume(self, run: Run, later: Do) -> None:
         self._run = run
@@ -65,12 +67,33 @@ class Running:
 
         def resume() -> None:
             if run.resumable(self._kiosk.now(), self._task):
-                self._check_screen(self._resume, later)
+                self._prepare(self._resume, later)
             else:
                 self._kiosk.show(self._notices.too_late(later))
 
         page = self._notices.resume_offer(len(queue.rows), queue.total, resume, stop, later)
         self._kiosk.show(page)
+
+    def _prepare(self, then: Callable[[Timing], None], back: Do) -> None:
+        """Consent to a recording holds for one sitting."""
+        audio = self._kiosk.app.display.audio
+
+        def go_back() -> None:
+            audio.close()
+            back()
+
+        def check(*, recording: bool = False) -> None:
+            self._recording = recording
+            if recording:
+                audio.listen()  # now, since a microphone can take seconds to start
+            self._check_screen(then, go_back)
+
+        if not self._task.speech:
+            check()
+        elif audio.has_microphone():
+            self._kiosk.show(self._notices.consent(partial(check, recording=True), check, back))
+        else:
+            self._kiosk.show(self._notices.no_microphone(check, back))
 
     def _check_screen(self, then: Callable[[Timing], None], back: Do) -> None:
         kiosk = self._kiosk
@@ -91,7 +114,10 @@ class Running:
         kiosk.app.show(check)
 
     def _create(self, order: Order, timing: Timing) -> None:
-        kiosk = self._kiosk
+        kiosk, seed, settings = self._kiosk, self._kiosk.new_seed(), order.settings
+        if order.form.blocks:
+            who = kiosk.profile.id, self._task.name, order.form.name
+            settings = {**settings, TURN: seed if kiosk.simulated else kiosk.store.runs.turn(*who)}
         run = Run(
             id=str(uuid.uuid4()),
             profile=kiosk.profile.id,
@@ -99,8 +125,8 @@ class Running:
             form=order.form.name,
             task_version=self._task.version,
             app_version=__version__,
-            seed=kiosk.new_seed(),
-            settings=order.settings,
+            seed=seed,
+            settings=settings,
             comment=order.comment,
             with_practice=order.practise,
             language=kiosk.t.code,
@@ -113,7 +139,13 @@ class Running:
         )
         self._queue = TrialQueue(self._task, run)
         self._run = run
-        self._play()
+        self._begin_phase()
+
+    def _begin_phase(self) -> None:
+        if self._queue.phase == "test" and (page := self._block_page()):
+            self._wait_on(page)
+        else:
+            self._play()
 
     def _resume(self, timing: Timing) -> None:
         run = self._run
@@ -132,7 +164,7 @@ class Running:
         if page and not run.playing:
             self._wait_on(page)
         else:
-            self._play()
+            self._begin_phase()
 
     def _wait_on(self, page: Page) -> None:
         self._save(replace(self._run, playing=False))
@@ -152,8 +184,13 @@ class Running:
         self._scene.play(Player(trial, self._refresh_hz, Show(EMPTY, gap_ms), gap_onset))
 
     def _trial_ended(self, player: Player) -> None:
-        attempt = self._queue.played(player)
-        self._record(attempt)
+        attempt, wav = self._queue.played(player), None
+        if self._recording and self._task.speech and attempt.scored:
+            start, end = player.stream_flips[0], player.stream_flips[-1] + player.period
+            if samples := self._kiosk.app.display.audio.heard(start, end):
+                heard = self._task.speech.from_sound(attempt.row, samples, SAMPLE_RATE)
+                attempt, wav = attempt._replace(row={**attempt.row, **heard}), to_wav(samples)
+        self._record(attempt, wav)
         if self._queue.finished:
             self._score()
         if attempt.phase == "practice":
@@ -175,7 +212,8 @@ class Running:
     def _page_due(self) -> Page | None:
         queue, notices = self._queue, self._notices
         if queue.practice_just_ended:
-            return notices.ready(queue.total, self._play, self._stop)
+            rounds = None if self._task.form(self._run.form).blocks else queue.total
+            return notices.ready(rounds, self._begin_phase, self._stop)
         if queue.needs_offer:
             return notices.too_many_repeats(self._run_anyway, self._stop)
         if queue.unattended:
@@ -184,7 +222,15 @@ class Running:
             return None
         if text := self._run.settings.get(BREAK_TEXT):
             return notices.site_text("break", text, self._play, stop=self._stop)
-        return notices.rest(len(queue.rows), queue.total, self._play, self._stop)
+        rest = notices.rest(len(queue.rows), queue.total, self._play, self._stop)
+        return self._block_page() or rest
+
+    def _block_page(self) -> Page | None:
+        queue = self._queue
+        if not (texts := queue.introduction(self._kiosk.t)):
+            return None
+        ways_on = self._play, self._leave, self._stop
+        return self._notices.block(texts, len(queue.rows), queue.total, *ways_on)
 
     def _pause(self) -> None:
         if player := self._scene.player:
@@ -209,7 +255,12 @@ class Running:
         self._save(replace(self._run, status="stopped"))
         self._leave()
 
+    def _leave(self) -> None:
+        self._kiosk.app.display.audio.close()
+        self._home()
+
     def _score(self) -> None:
+        self._kiosk.app.display.audio.close()
         counted = [attempt for attempt in self._queue.attempts if attempt.scored]
         result = self._task.analysis().score(scored_rows(counted))
         devices = Counter(attempt.input for attempt in counted if attempt.input)
@@ -235,8 +286,8 @@ class Running:
         else:
             show_result()
 
-    def _record(self, attempt: Attempt) -> None:
-        self._kiosk.store.runs.append(self._run, attempt, self._kiosk.now())
+    def _record(self, attempt: Attempt, wav: bytes | None = None) -> None:
+        self._kiosk.store.runs.append(self._run, attempt, self._kiosk.now(), wav)
         self._queue.record(attempt)
 
     def _save(self, run: Run) -> None:

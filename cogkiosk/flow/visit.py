@@ -10,7 +10,7 @@ from cogkiosk.flow.running import Running
 from cogkiosk.i18n.words import language_name
 from cogkiosk.run.records import Run
 from cogkiosk.run.scores import Result
-from cogkiosk.run.task import Task
+from cogkiosk.run.task import Form, Task
 from cogkiosk.scenes.chooser import choose
 from cogkiosk.scenes.history import HistoryView
 from cogkiosk.scenes.home import home_page
@@ -26,14 +26,13 @@ class Visit:
     def begin(self, first: Do | None = None, only: Task | None = None) -> None:
         """Offer to resume this person's interrupted run, if any, before `first` or home."""
         kiosk, first = self._kiosk, first or self.home
-        run = kiosk.store.runs.last_interrupted(kiosk.profile.id)
-        task = kiosk.task_named(run.test) if run else None
-        if only not in (None, task):
-            task = None
-        if run and task and run.resumable(kiosk.now(), task):
-            self._running(task).offer_resume(run, later=first)
-        else:
-            first()
+        wanted = kiosk.sharing_a_card(only) if only else kiosk.tasks
+        for run in kiosk.store.runs.interrupted(kiosk.profile.id):
+            task = kiosk.task_named(run.test)
+            if task and task in wanted and run.resumable(kiosk.now(), task):
+                self._running(task).offer_resume(run, later=first)
+                return
+        first()
 
     def home(self) -> None:
         kiosk, t = self._kiosk, self._kiosk.t
@@ -44,20 +43,27 @@ class Visit:
             Action(t("Quit"), self._ask_to_quit, "Esc"),
         ]
         who = kiosk.name_of(kiosk.profile)
-        kiosk.show(home_page(t, kiosk.tasks, who, self._open_card, more))
+        kiosk.show(home_page(t, kiosk.cards, who, self._open_card, more))
 
     def _open_card(self, task: Task) -> None:
         self.begin(partial(self.instructions, task), only=task)
 
-    def instructions(self, task: Task, wishes: Wishes | None = None) -> None:
+    def instructions(
+        self, task: Task, wishes: Wishes | None = None, form: Form | None = None
+    ) -> None:
         if task not in self._briefings:
             running = partial(self._running, task)
             self._briefings[task] = Briefing(
-                self._kiosk, task, running, partial(self.begin, only=task), self.home
+                self._kiosk,
+                task,
+                running,
+                partial(self.begin, only=task),
+                lambda other, form: self.instructions(other, form=form),
+                self.home,
             )
         briefing = self._briefings[task]
         # Only the settings stay: the rest was about whoever was here before.
-        briefing.wishes = wishes or Wishes(task.forms[0], briefing.wishes.typed)
+        briefing.wishes = wishes or Wishes(form or task.forms[0], briefing.wishes.typed)
         briefing.open()
 
     def _running(self, task: Task) -> Running:

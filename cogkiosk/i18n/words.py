@@ -38,6 +38,10 @@ class Words:
             text = one if count == 1 else many
         return text.format(n=self.number(count), **values)
 
+    def keyboard_rows(self) -> list[str]:
+        # Translators: the on-screen keyboard's letters, with a space between rows.
+        return self(msg("qwertyuiop asdfghjkl' zxcvbnm,.-")).split()
+
     def number(self, value: float, decimals: int = 0) -> str:
         pattern = "#,##0." + "0" * decimals if decimals else "#,##0"
         rounded = round(value, decimals) + 0  # adding 0 turns -0.0 into 0.0

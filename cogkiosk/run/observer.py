@@ -14,7 +14,7 @@ class Reaction(NamedTuple):
 
 
 class Observer(Protocol):
-    def see(self, stimulus: Items) -> Iterable[Reaction]:
+    def see(self, stimulus: Items, onset_s: float) -> Iterable[Reaction]:
         """React to the stimulus that has just appeared, in pixels."""
 
 

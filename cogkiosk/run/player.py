@@ -16,11 +16,13 @@ from cogkiosk.run.steps import (
     Flash,
     Heard,
     Listen,
+    Pointer,
     Preload,
     Press,
     Row,
     Show,
     Trial,
+    Value,
 )
 
 _WARM_UP_FLIPS = 4  # the first flips after a wait do not block
@@ -50,7 +52,7 @@ class Player:
         self.preloaded: list[Items] = []
         self.row: Row = {}
         self.flashes: list[MeasuredFlash] = []
-        self.stream_flips: list[float] = []
+        self.stream_flips: list[float] = []  # of the latest stream
         self.device: Device | None = None
         self.begun = False  # more than a gap or a fixation has been seen
         self.timed_out = False
@@ -113,15 +115,17 @@ class Player:
         elif self._answer:
             self._reply(self._answer)
 
-    def press(self, choice: Choice, time: float, device: Device) -> None:
+    def press(
+        self, value: Value, time: float, device: Device | None, pointer: Pointer | None = None
+    ) -> None:
         if self._ask is None:
             if time >= self._stream_start:
-                self._presses.append(Press(choice.value, (time - self._stream_start) * 1000))
-                self.device = device
+                self._presses.append(Press(value, (time - self._stream_start) * 1000))
+                self.device = device or self.device
         elif self._answer is None and self._opened <= time <= self.deadline:
-            self._answer = Answer(choice.value, round((time - self._opened) * 1000, 2))
-            self.device = device
-            if self.waiting:
+            self._answer = Answer(value, round((time - self._opened) * 1000, 2), pointer)
+            self.device = device or self.device
+            if self.waiting or self._ask.follows:
                 self._reply(self._answer)
 
     def time_up(self) -> None:
@@ -135,8 +139,10 @@ class Player:
             self._flash_flips = []
         if self.screen is self._opener:
             self._opened = min(self._opened, time)
-        if type(self.screen) is Listen:
-            self._stream_start = min(self._stream_start, time)
+        if type(self.screen) is not Listen:
+            self._stream_start, self._presses = math.inf, []
+        elif self._stream_start == math.inf:
+            self._stream_start, self.stream_flips = time, []
 
     def _measure(self, flips: list[float]) -> MeasuredFlash:
         frames, seconds = len(flips) - 1, flips[-1] - flips[0]
@@ -160,9 +166,10 @@ class Player:
 
     def _reply(self, reply: Answer | Heard) -> None:
         self._ask = self._opener = self._answer = None
-        self._opened = math.inf
         self._read_ahead(reply)
         self._begin(self._ahead.popleft())
+        if not (isinstance(self.screen, Ask) and self.screen.follows):
+            self._opened = math.inf
 
     def _read_ahead(self, reply: Answer | Heard | None) -> None:
         """Run the trial up to the next step that needs a person, or to its end."""

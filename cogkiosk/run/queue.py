@@ -4,7 +4,7 @@ Its state follows from the run's seed and the attempts so far, so replaying the 
 rebuilds it after a crash.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from random import Random
 
@@ -13,7 +13,7 @@ from cogkiosk.i18n.words import Words
 from cogkiosk.run.player import Player
 from cogkiosk.run.records import Attempt, Outcome, Phase, Run
 from cogkiosk.run.steps import Row, Trial, TrialContext
-from cogkiosk.run.task import Task
+from cogkiosk.run.task import Condition, Task
 
 TIMEOUTS_BEFORE_PAUSE = 3
 REPEAT_SHARE_BEFORE_OFFER = 0.25
@@ -36,9 +36,14 @@ class TrialQueue:
         self._attempted = self._dropped = self._timeouts = self._restarts = 0
         self._block = 1
         self._just_counted = False
-        plan = self.task.practice if phase == "practice" else self._form.plan
+        practice = self._form.practice or self.task.practice
+        plan = practice if phase == "practice" else self._form.plan
         self._waiting = list(plan(self._random("plan")))
-        self.total = len(self._waiting)
+        self._block_ended = False
+
+    @property
+    def total(self) -> int:
+        return len(self.rows) + len(self._waiting)
 
     @property
     def finished(self) -> bool:
@@ -51,8 +56,12 @@ class TrialQueue:
 
     @property
     def break_due(self) -> bool:
-        at_block_end = len(self.rows) % self._form.break_every == 0
-        return self._just_counted and self.phase == "test" and at_block_end
+        return self._block_ended and self.phase == "test"
+
+    def introduction(self, t: Words) -> Sequence[str]:
+        """What the form has to say about the block that comes next."""
+        blocks = self._form.blocks
+        return blocks.introduce(self._waiting[0], self._settings, t) if blocks else ()
 
     @property
     def practice_just_ended(self) -> bool:
@@ -66,13 +75,13 @@ class TrialQueue:
     def mid_sequence(self) -> bool:
         """Whether any wait now ends a block, which only a recorded attempt can mark."""
         in_block = bool(self.rows) and self.rows[-1]["block"] == self._block
-        return self.task.order_matters and in_block
+        return self.task.pause_ends_block and in_block
 
     def next_trial(self, t: Words) -> Trial:
         context = TrialContext(
             self._random("display"), t, self.rows, self._settings, self._restarts
         )
-        return self.task.trial(self._waiting[0], context)
+        return (self._form.trial or self.task.trial)(self._waiting[0], context)
 
     def played(self, player: Player) -> Attempt:
         """The attempt that `player` has just completed."""
@@ -109,11 +118,21 @@ class TrialQueue:
             self.rows.append({**attempt.row, "block": attempt.block})
         else:
             self._waiting.insert(self._place_of_repeat(), condition)
-        thread_lost = self.task.order_matters and (self.unattended or not self._just_counted)
+        if self.phase == "test" and (skips := self._form.blocks and self._form.blocks.skips):
+            while self._waiting and skips(self._waiting[0], self.rows):
+                self._waiting.pop(0)
+        self._block_ended = self._just_counted and self._ends_block(condition)
+        thread_lost = self.task.pause_ends_block and (self.unattended or not self._just_counted)
         if (self.break_due or thread_lost) and self.rows:
             self._block = self.rows[-1]["block"] + 1
         if self.finished and self.phase == "practice":
             self._start("test")
+
+    def _ends_block(self, condition: Condition) -> bool:
+        blocks, every = self._form.blocks, self._form.break_every
+        if blocks and self._waiting:
+            return blocks.of(condition) != blocks.of(self._waiting[0])
+        return bool(every) and len(self.rows) % every == 0
 
     def _timed_out(self, attempt: Attempt) -> bool:
         counted_as_error = self.task.order_matters and self._just_counted and attempt.input is None

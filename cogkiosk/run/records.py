@@ -93,7 +93,9 @@ class Run:
         # Nothing is written during a trial, so a crash may have come that much later.
         unrecorded = timedelta(seconds=task.longest_trial_s(self.settings) if self.playing else 0)
         in_time = abs(now - self.last_active) <= RESUME_WITHIN + unrecorded
-        return self.status == "running" and self.task_version == task.version and in_time
+        if self.status != "running" or self.task_version != task.version:
+            return False
+        return in_time or task.form(self.form).blocks is not None
 
 
 def similar_rates(one_hz: float, other_hz: float) -> bool:
@@ -110,6 +112,6 @@ def comparable(one: Run, other: Run, task: Task) -> bool:
         one.finished
         and other.finished
         and all(getattr(one, name) == getattr(other, name) for name in same)
-        and all(one.settings[name] == other.settings[name] for name in task.comparable_settings)
+        and all(one.settings.get(n) == other.settings.get(n) for n in task.comparable_settings)
         and similar_rates(one.refresh_hz, other.refresh_hz)
     )

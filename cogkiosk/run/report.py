@@ -112,6 +112,7 @@ class Headline:
     label: str
     decimals: int
     scale: tuple[float, float]  # usual values; a chart widens it where needed
+    has_interval: bool = True
 
 
 def interval_text(t: Words, estimate: Estimate, decimals: int) -> str:

@@ -10,6 +10,8 @@ from cogkiosk.run.steps import Row, Value
 
 # A site's own texts, which a run shows if its settings have them.
 WELCOME_TEXT, BREAK_TEXT, CLOSING_TEXT = "welcome_text", "break_text", "closing_text"
+# For a test whose order of blocks rotates: how many other people took this form first.
+TURN = "turn"
 
 
 class Setting(NamedTuple):
@@ -18,6 +20,8 @@ class Setting(NamedTuple):
     hint: str  # says what is allowed, so it is also the complaint
     default: str
     parse: Callable[[str], Value]  # raises ValueError
+    options: Mapping[str, str] | None = None  # labels by text, where it is picked and not typed
+    forms: tuple[str, ...] = ()  # that have it, if not all
 
 
 class Setup(NamedTuple):
@@ -25,6 +29,11 @@ class Setup(NamedTuple):
     # From the values to all that a run needs. Raises UserError if they do not go together.
     complete: Callable[[Row], Row] = dict
     language: str | None = None  # that the site's files ask for
+    pictures: Sequence[str] = ()  # a site's own, to be tried before the run
+
+    def of_form(self, form: str) -> "Setup":
+        own = [setting for setting in self.settings if form in (setting.forms or [form])]
+        return self._replace(settings=own)
 
     def resolve(self, typed: Mapping[str, str]) -> Row:
         names = [setting.name for setting in self.settings]
@@ -53,3 +62,14 @@ def number(low: float, high: float, *, whole: bool = False) -> Callable[[str], f
         return value if value % 1 else int(value)
 
     return parse
+
+
+def one_of(name: str, label: str, options: Mapping[str, str], *forms: str) -> Setting:
+    """The first option is the default."""
+
+    def parse(text: str) -> str:
+        if text not in options:
+            raise ValueError(text)
+        return text
+
+    return Setting(name, label, " | ".join(options), next(iter(options)), parse, options, forms)

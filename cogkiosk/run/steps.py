@@ -9,6 +9,7 @@ from collections.abc import Generator, Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
+from cogkiosk.display.events import Device
 from cogkiosk.display.items import Colour, Items, Line
 from cogkiosk.i18n.words import Words
 
@@ -21,8 +22,10 @@ PARTS = "parts"  # in a row: the rows of a stream's items, which are scored and 
 
 class Choice(NamedTuple):
     value: Value
-    key: str
+    key: str  # or a small letter, for the on-screen keyboard
     label: str
+    row: int = 0  # under the field, from 1; with 0, two buttons may stand beside it
+    wheel: int = 0  # 1 if turning the mouse wheel away also picks it, -1 if turning it back does
 
 
 class Show(NamedTuple):
@@ -44,18 +47,24 @@ class Ask(NamedTuple):
 
     The screens in `first` play in full before `stimulus`. The answer window, the response time
     and the limit all start with the first of them.
+
+    An answer that is built up, such as a typed word, is a series of these. Each one after the first
+    `follows` the last: its window is already open, so that no quick press is lost.
     """
 
     stimulus: Items
     choices: tuple[Choice, ...]
     limit_ms: float | None = None
     first: tuple[Show | Flash, ...] = ()
+    follows: bool = False
+    typing: bool = False  # typed text is an answer too
+    pointing: bool = False  # so is a `Pointer` over the field
 
 
 class Listen(NamedTuple):
     """Show something until a fixed time, and send back what was `Heard`.
 
-    Times count from the onset of the trial's first `Listen`, so a late frame never moves later
+    Times count from the onset of the first `Listen` in a series, so a late frame never moves later
     onsets. The next step appears `early_frames` before the frame nearest to `until_ms`; if
     that time has passed, this one lasts a single frame.
     """
@@ -72,11 +81,19 @@ class Preload(NamedTuple):
     stimuli: tuple[Items, ...]
 
 
+class Pointer(NamedTuple):
+    x: float
+    y: float
+    pressed: bool  # and not only moved
+    device: Device
+
+
 class Answer(NamedTuple):
-    """Both are None when the time ran out."""
+    """All are None when the time ran out."""
 
     choice: Value
     rt_ms: float | None
+    pointer: Pointer | None = None
 
 
 class Press(NamedTuple):

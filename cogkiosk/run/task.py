@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from cogkiosk.display.items import Colour, Items
 from cogkiosk.errors import UserError
@@ -24,13 +24,35 @@ class Condition(Protocol):
     def _asdict(self) -> dict[str, Any]: ...
 
 
+class Blocks(NamedTuple):
+    """For a form whose blocks differ. A run may be left between them, and resumed on any day."""
+
+    of: Callable[[Any], int]  # a condition's block; a break falls wherever this changes
+    introduce: Callable[[Any, Row, Words], Sequence[str]]  # given the condition and the settings
+    # Whether the counted rows so far make a condition needless.
+    skips: Callable[[Any, Sequence[Row]], bool] | None = None
+
+
 @dataclass(frozen=True)
 class Form:
     name: str
     label: str
     minutes: int
     plan: Callable[[Random], Sequence[Condition]]
-    break_every: int
+    break_every: int = 0  # trials
+    blocks: Blocks | None = None
+    # In place of the task's own.
+    trial: Callable[[Any, TrialContext], Trial] | None = None
+    practice: Callable[[Random], Sequence[Condition]] | None = None
+    instructions: Callable[[Words], Instructions] | None = None
+
+
+class Speech(NamedTuple):
+    """What a recording adds to the row of its trial."""
+
+    from_sound: Callable[[Row, bytes, int], Row]  # given the samples and their rate
+    from_taps: Callable[[Row, Sequence[float], int | None], Row]  # seconds; the last item's place
+    items: Callable[[Row, Row], Sequence[Items]]  # that were to be named, given the settings too
 
 
 @dataclass(frozen=True)
@@ -51,6 +73,8 @@ class Task:
     instructions: Callable[[Words], Instructions]
     explanation: Callable[[Words], Explanation]
     pause_note: str | None = None  # what a pause does to the trial, if that may surprise
+    behind: str | None = None  # a test whose card it shares, as further forms
+    site_folder: str = ""  # in the data folder
     setup: Callable[[Sequence[Path], Words], Setup] = no_setup  # is given the site's own files
     comparable_settings: tuple[str, ...] = ()  # runs that differ in these are not comparable
     follow_up: str | None = None  # a test to offer straight after this one
@@ -64,9 +88,11 @@ class Task:
     gap_ms: float = 300  # of empty field between trials, while the last one is saved
     longest_trial_s: Callable[[Row], float] = lambda settings: 0  # where that is minutes
     linger_ms: float = 0  # of empty field after a trial, so that a late press hits no button
-    # Then a trial that was cut short is repeated in its place, in a new block, and one that went
-    # unanswered counts as an error.
+    # Then a trial that was cut short is repeated in its place, and one that went unanswered counts
+    # as an error.
     order_matters: bool = False
+    pause_ends_block: bool = False
+    speech: Speech | None = None  # then its streams are recorded, with consent
     uses_words: bool = False  # then runs in different languages are not comparable
 
     headline: Headline

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from cogkiosk.i18n.words import Words
 from cogkiosk.ui.buttons import list_entry
 from cogkiosk.ui.canvas import Action
-from cogkiosk.ui.layout import SPRING, Column, Grid
+from cogkiosk.ui.layout import SPRING, Column, Grid, Node
 from cogkiosk.ui.page import Page
 
-Option = tuple[str, Callable[[], None]]
+Option = tuple[str, Callable[[], object]]
 
 
 def choose(
@@ -20,6 +20,7 @@ def choose(
     actions: Sequence[Action],
     show: Callable[[Page], None],
     per_page: int = 6,
+    above: Sequence[Node] = (),
 ) -> None:
     """Show the page of `options` that holds the `current` one. Their keys count from 1."""
 
@@ -32,8 +33,8 @@ def choose(
         if len(options) > per_page:
             following = first + per_page if first + per_page < len(options) else 0
             footer.append(Action(t("More"), lambda: show_from(following), "0"))
-        body = Column([Grid(entries, 2, 1, gap=18), SPRING], 0)
+        body = Column([Column([*above, Grid(entries, 2, 1, gap=18)]), SPRING], 0)
         focus = str(current - first + 1) if 0 <= current - first < len(entries) else "1"
         show(Page(name, headline, body, footer, focus=focus))
 
-    show_from(current - current % per_page)
+    show_from(max(0, current - current % per_page))

@@ -26,9 +26,11 @@ def details_page(
     attempts: Sequence[Attempt],
     report: Report,
     tab: int,
-    choose: Callable[[int], None],
+    chart: int,
+    choose: Callable[[int, int], None],
     back: Callable[[], None],
 ) -> Page:
+    """`choose` is given a tab, and which of the charts is to stand beside the numbers."""
     about = task.explanation(t)
     facts = [*report.facts, *([t("Comment") + ": " + run.comment] if run.comment else [])]
     numbers = Card(Column([TableView(report.table), paragraphs(facts, theme.BODY, 8)], 18))
@@ -36,7 +38,7 @@ def details_page(
     frames = [interval for attempt in attempts if attempt.scored for interval in attempt.frames]
     frame_plots = [chart_card(frame_chart(t, t("Time between frames"), frames))] if frames else []
     tabs = {
-        t("Numbers"): [numbers, *map(chart_card, report.more_charts)],
+        t("Numbers"): [numbers, *map(chart_card, report.more_charts[chart : chart + 1])],
         t("Method"): [_section(t("How the score is calculated"), about.method)],
         t("Tips"): [
             _section(t("What to look for"), about.look_for),
@@ -49,9 +51,13 @@ def details_page(
         ],
         t("Sources"): [_section(t("Published sources"), about.references)],
     }
+    actions = [Action(t("Back"), back, "Esc")]
+    if tab == 0 and (charts := len(report.more_charts)) > 1:
+        label = t("Next chart ({n} of {all})", n=chart + 1, all=charts)
+        actions.append(Action(label, partial(choose, 0, (chart + 1) % charts), "0"))
     buttons = [
         button(
-            Action(label, partial(choose, place), str(place + 1)),
+            Action(label, partial(choose, place, 0), str(place + 1)),
             "selected" if place == tab else "plain",
         )
         for place, label in enumerate(tabs)
@@ -61,9 +67,9 @@ def details_page(
         f"details-{tab + 1}",
         t("Details"),
         Column([Flow(buttons, 16), Grow(cards)], 22),
-        [Action(t("Back"), back, "Esc")],
+        actions,
         eyebrow=run_title(t, task, run),
-        focus=str(tab + 1),
+        focus="0" if chart else str(tab + 1),
     )
 
 

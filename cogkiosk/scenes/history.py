@@ -82,12 +82,10 @@ def history_page(
     charted = shown[first // RUNS_PER_CHART * RUNS_PER_CHART :][:RUNS_PER_CHART]
     chart = chart_card(_trend(t, task, charted[::-1], alike))
     if len(shown) == len(alike):
-        lead = t(
-            "Runs taken the same way: {shown} of {all}. "
-            "Where intervals overlap, a difference may be luck.",
-            shown=t.number(len(shown)),
-            all=t.number(len(of_test)),
-        )
+        counts = {"shown": t.number(len(shown)), "all": t.number(len(of_test))}
+        lead = t("Runs taken the same way: {shown} of {all}.", **counts)
+        if task.headline.has_interval:
+            lead += " " + t("Where intervals overlap, a difference may be luck.")
     else:
         lead = t("All runs. Those taken in different ways cannot be compared fairly.")
     body = Split([Grow(chart), Grow(Column(entries, 14), 0.9)])
@@ -136,8 +134,9 @@ def _trend(t: Words, task: Task, runs: Sequence[Run], alike: Sequence[Run]) -> C
     values = [
         value for point in same + other + doubtful for value in point[1:] if value is not None
     ]
+    label = t(task.headline.label)
     return Chart(
-        t("{score}, with 95% intervals", score=t(task.headline.label)),
+        t("{score}, with 95% intervals", score=label) if task.headline.has_interval else label,
         Axis("", -0.6, max(len(ticks), 1) - 0.4, ticks),
         round_axis(t, "", [*task.headline.scale, *values]),
         marks,

@@ -27,7 +27,7 @@ def instructions_page(
     first: bool,
 ) -> Page:
     """`start` is told whether to practise, which a person's `first` run always does."""
-    headline, panels, choices, advice = task.instructions(t)
+    headline, panels, choices, advice = (form.instructions or task.instructions)(t)
     actions = [Action(t("Back"), back, "Esc")]
     if first:
         primary = Action(t("Start practice"), lambda: start(True))

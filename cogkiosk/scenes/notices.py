@@ -65,12 +65,41 @@ class RunNotices:
         primary = Action(t("Run anyway"), run_anyway)
         return Page("repeats", headline, _body(texts), [self._stop(stop)], primary, self.title)
 
-    def ready(self, rounds: int, start: Do, stop: Do) -> Page:
+    def consent(self, record: Do, decline: Do, back: Do) -> Page:
         t = self.t
         texts = [
-            t.plural("The test has {n} round.", "The test has {n} rounds.", rounds),
-            t("From now on your answers count, and you are not told whether they are right."),
+            t("A recording of your voice shows how fast you really spoke."),
+            t(
+                "Only the part of each round with the stars is kept. It is stored on this computer "
+                "with your result. Staff can play and export it, and it is deleted with the result."
+            ),
+            t("The test works just as well without it."),
         ]
+        actions = [Action(t("Back"), back, "Esc"), Action(t("Record my voice"), record, "1")]
+        headline, primary = t("May we record your voice?"), Action(t("Do not record"), decline)
+        return Page("consent", headline, _body(texts), actions, primary, self.title)
+
+    def no_microphone(self, go_on: Do, back: Do) -> Page:
+        t = self.t
+        body = _body([t("Nothing will be recorded. Please still speak aloud.")])
+        actions, primary = [Action(t("Back"), back, "Esc")], Action(t("Continue"), go_on)
+        headline = t("No microphone was found")
+        return Page("no-microphone", headline, body, actions, primary, self.title)
+
+    def block(
+        self, texts: Sequence[str], done: int, total: int, go_on: Do, later: Do, stop: Do
+    ) -> Page:
+        """Before each block of a long form. The first of `texts` is its name."""
+        t = self.t
+        body = _body(texts[1:], self._bar(done, total))
+        actions = [Action(t("Go on another time"), later, "8"), self._stop(stop)]
+        return Page("block", texts[0], body, actions, Action(t("Continue"), go_on), self.title)
+
+    def ready(self, rounds: int | None, start: Do, stop: Do) -> Page:
+        t = self.t
+        texts = [t("From now on your answers count, and you are not told whether they are right.")]
+        if rounds:
+            texts.insert(0, t.plural("The test has {n} round.", "The test has {n} rounds.", rounds))
         headline, primary = t("Practice is over"), Action(t("Start the test"), start)
         return Page("ready", headline, _body(texts), [self._stop(stop)], primary, self.title)
 

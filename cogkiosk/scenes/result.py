@@ -76,6 +76,8 @@ def _number_card(t: Words, task: Task, run: Run, result: Result, report: Report)
         if interval := interval_text(t, estimate, headline.decimals):
             parts.append(Label(t("95% interval: {interval}", interval=interval), theme.STRONG))
             notes.insert(0, t("One run gives a range, not an exact number."))
+        elif estimate.note:
+            notes.insert(0, t(estimate.note))
         ends = [value for value in estimate[:3] if isinstance(value, int | float)]
         parts.append(interval_bar(estimate, round_axis(t, "", [*headline.scale, *ends], 5)))
     parts += [Label(t(warning), theme.WARNING) for warning in result.warnings]

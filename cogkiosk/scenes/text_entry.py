@@ -77,10 +77,8 @@ class TextEntry(Menu):
 
     def _keyboard(self) -> Node:
         t = self._t
-        # Translators: the on-screen keyboard's letters, with a space between rows.
-        letters = t("qwertyuiop asdfghjkl' zxcvbnm,.-")
         rows = []
-        for characters in ["1234567890", *letters.split()]:
+        for characters in ["1234567890", *t.keyboard_rows()]:
             cased = [c.upper()[0] if self._capital else c for c in characters]
             keys = [Grow(_key(c, partial(self._add, c))) for c in cased]
             margin = Grow(Node(), max(0, _KEYS_PER_ROW - len(keys)) / 2)

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable, Iterable
 
-from cogkiosk.display.events import Event, KeyPress, Tap, WindowEvent
+from cogkiosk.display.events import Event, KeyPress, Move, Scroll, Tap, Typed, WindowEvent
 from cogkiosk.display.items import Colour, Picture
 from cogkiosk.i18n.words import Words
 from cogkiosk.run.player import Player, Screen
 from cogkiosk.run.report import Feedback
-from cogkiosk.run.steps import EMPTY, Choice
+from cogkiosk.run.steps import EMPTY, Ask, Choice, Pointer
 from cogkiosk.scenes.scene import Scene
 from cogkiosk.ui.stage import PAUSE_KEY, Stage
 
@@ -77,21 +77,36 @@ class TrialScene(Scene):
             self._after_wait()
 
     def handle(self, event: Event) -> None:
-        if isinstance(event, WindowEvent) and event.what in ("focus lost", "resized"):
+        disturbed = isinstance(event, WindowEvent) and event.what in ("focus lost", "resized")
+        if disturbed or self._key_of(event) == PAUSE_KEY:
             self._on_pause()
-        elif isinstance(event, KeyPress | Tap):
-            key = event.key if isinstance(event, KeyPress) else self._key_under(event)
-            choice = next((choice for choice in self._choices if choice.key == key), None)
-            if key == PAUSE_KEY:
-                self._on_pause()
-            elif choice and self.player:
-                device = event.device if isinstance(event, Tap) else "keyboard"
-                self.player.press(choice, event.time, device)
-                self._follow(self.player)
+        elif self.player:
+            self._answer(self.player, event)
+            self._follow(self.player)
 
-    def _key_under(self, tap: Tap) -> str | None:
+    def _answer(self, player: Player, event: Event) -> None:
+        key = self._key_of(event)
+        turn = (1 if event.away else -1) if isinstance(event, Scroll) else None
+        choice = next((c for c in self._choices if c.key == key or c.wheel == turn), None)
+        if choice:
+            device = event.device if isinstance(event, Tap) else "mouse" if turn else "keyboard"
+            player.press(choice.value, event.time, device)
+        elif isinstance(event, Typed) and self.typing:
+            player.press(event.text, event.time, "keyboard")
+        elif isinstance(event, Tap | Move) and self._pointing:
+            pressed = isinstance(event, Tap)
+            pointer = Pointer(*self._stage().in_field(event.x, event.y), pressed, event.device)
+            player.press(None, event.time, event.device if pressed else None, pointer)
+
+    @property
+    def _pointing(self) -> bool:
+        return isinstance(self._screen, Ask) and self._screen.pointing
+
+    def _key_of(self, event: Event) -> str | None:
+        if not isinstance(event, Tap):
+            return event.key if isinstance(event, KeyPress) else None
         spots = self.picture.buttons
-        return next((spot.key for spot in spots if spot.rect.contains(tap.x, tap.y)), None)
+        return next((spot.key for spot in spots if spot.rect.contains(event.x, event.y)), None)
 
     def _stage(self) -> Stage:
         if self._choices not in self._stages:
@@ -102,7 +117,7 @@ class TrialScene(Scene):
         if player.screen is not self._screen:
             self._screen, self._choices = player.screen, player.choices
             self.picture = self._stage().picture(player.screen.stimulus)
+            self.typing = isinstance(player.screen, Ask) and player.screen.typing
         self.poll_period = None if player.hurried else player.period
         self.flipping = not player.waiting
-        if not self.flipping:
-            self.deadline = player.deadline
+        self.deadline = math.inf if self.flipping else player.deadline

@@ -49,8 +49,8 @@ class Simulation:
     t: Words = field(default_factory=Words)
 
     def __post_init__(self) -> None:
-        self.task.form(self.form)
-        self.task.setup(self.site_files, self.t).resolve(self.settings)
+        form = self.task.form(self.form)
+        self.task.setup(self.site_files, self.t).of_form(form.name).resolve(self.settings)
         known = self.task.observer.parameters
         for name, value in self.observer.items():
             if name not in known:
@@ -79,7 +79,7 @@ class Simulation:
             [self.task],
             self.t,
             profile,
-            self.site_files,
+            lambda task: self.site_files,
             simulated=True,
             new_seed=lambda: seed,
             on_result=lambda run, result: ended.append((run, result)),

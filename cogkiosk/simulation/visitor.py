@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cogkiosk.display.events import Device, Event, KeyPress, Tap
+from cogkiosk.display.events import Device, Event, KeyPress, Tap, Typed
 from cogkiosk.display.items import Hotspot, Picture
 from cogkiosk.run.observer import Observer
 
@@ -22,11 +22,11 @@ class Visitor:
 
     def react(self, picture: Picture, onset: float) -> Iterator[Event]:
         """The observer's part alone."""
-        for key, after_ms in self._observer.see(picture.stimulus):
-            spot = next(spot for spot in picture.buttons if spot.key == key)
-            yield self._press(spot, key, onset + after_ms / 1000)
+        for key, after_ms in self._observer.see(picture.stimulus, onset):
+            if spot := next((spot for spot in picture.buttons if spot.key == key), None):
+                yield self._press(spot, key, onset + after_ms / 1000)
 
     def _press(self, spot: Hotspot, key: str, time: float) -> Event:
         if self._device == "keyboard":
-            return KeyPress(time, key)
+            return Typed(time, key) if key.islower() else KeyPress(time, key)
         return Tap(time, *spot.rect.centre, self._device)

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta, timezone
 
 from cogkiosk.run.records import Attempt, Run
 from cogkiosk.run.scores import Estimate
+from cogkiosk.run.settings import TURN
 from cogkiosk.storage.database import Database
 
 _PLAIN = (
@@ -40,17 +41,54 @@ class Runs:
             *columns.values(),
         )
 
-    def append(self, run: Run, attempt: Attempt, now: datetime) -> None:
-        """Commit one attempt. It is on the disk when this returns."""
+    def append(self, run: Run, attempt: Attempt, now: datetime, wav: bytes | None = None) -> None:
+        """Commit one attempt with its recording. It is on the disk when this returns."""
         encoded = {"row": json.dumps(attempt.row), "frames": _pack(attempt.frames)}
         values = (run.id, *(attempt._asdict() | encoded).values())
         with self._database.transaction() as connection:
             connection.execute(
                 "INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values
             )
+            if wav:
+                connection.execute(
+                    "INSERT INTO recordings VALUES (?, ?, ?)", (run.id, attempt.number, wav)
+                )
             connection.execute(
                 "UPDATE runs SET last_active_utc = ? WHERE id = ?", (utc_text(now), run.id)
             )
+
+    def amend(self, run: Run, attempt: Attempt) -> None:
+        """Replace an attempt's row, and the scores that follow from it."""
+        with self._database.transaction() as connection:
+            connection.execute(
+                "UPDATE attempts SET data = ? WHERE run = ? AND number = ?",
+                (json.dumps(attempt.row), run.id, attempt.number),
+            )
+            connection.execute(
+                "UPDATE runs SET scores = ? WHERE id = ?", (_columns(run)["scores"], run.id)
+            )
+
+    def recorded(self, run: Run) -> list[int]:
+        """The numbers of the attempts that have a recording."""
+        query = "SELECT attempt FROM recordings WHERE run = ? ORDER BY attempt"
+        return [row[0] for row in self._database.read(query, run.id)]
+
+    def recording(self, run: Run, attempt: int) -> bytes:
+        query = "SELECT wav FROM recordings WHERE run = ? AND attempt = ?"
+        return bytes(next(self._database.read(query, run.id, attempt))[0])
+
+    def recordings(self, run: Run) -> Iterator[tuple[int, bytes]]:
+        return ((number, self.recording(run, number)) for number in self.recorded(run))
+
+    def turn(self, profile: str, test: str, form: str) -> int:
+        """A person's place among those who have begun this form, from 0."""
+        for run in self.of(profile):
+            if (run.test, run.form) == (test, form):
+                return int(run.settings[TURN])
+        counter = f"turn/{test}/{form}"
+        turn = int(self._database.preference(counter) or 0)
+        self._database.remember(counter, str(turn + 1))
+        return turn
 
     def delete(self, run: Run) -> None:
         self._database.erase("DELETE FROM runs WHERE id = ?", run.id)
@@ -64,12 +102,13 @@ class Runs:
         query = "SELECT * FROM runs WHERE profile = ? ORDER BY started_utc DESC, rowid DESC"
         return list(self._database.decoded(_run, query, profile))
 
-    def last_interrupted(self, profile: str) -> Run | None:
+    def interrupted(self, profile: str) -> list[Run]:
+        """Newest first."""
         query = (
             "SELECT * FROM runs WHERE profile = ? AND status = 'running' AND NOT simulated"
-            " ORDER BY rowid DESC LIMIT 1"
+            " ORDER BY rowid DESC"
         )
-        return next(self._database.decoded(_run, query, profile), None)
+        return list(self._database.decoded(_run, query, profile))
 
     def has_taken(self, profile: str, test: str) -> bool:
         """Whether the person themself has finished this test before."""

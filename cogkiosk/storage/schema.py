@@ -61,6 +61,13 @@ MIGRATIONS: Sequence[str] = (
         frames BLOB NOT NULL,  -- microseconds between flips, as little-endian 32-bit integers
         PRIMARY KEY (run, number)
     ) WITHOUT ROWID;
+    CREATE TABLE recordings (
+        run TEXT NOT NULL,
+        attempt INTEGER NOT NULL,
+        wav BLOB NOT NULL,
+        PRIMARY KEY (run, attempt),
+        FOREIGN KEY (run, attempt) REFERENCES attempts ON DELETE CASCADE
+    );
     CREATE TABLE deleted_runs (id TEXT PRIMARY KEY) WITHOUT ROWID;
     CREATE TRIGGER remember_deleted_run AFTER DELETE ON runs BEGIN
         INSERT OR IGNORE INTO deleted_runs VALUES (old.id);

@@ -1,4 +1,4 @@
-"""The tests. Each folder here that holds a `task.py` with a `TASK` is found by itself."""
+"""The tests. Each `Task` in the `task.py` of a folder here is found by itself."""
 
 import importlib
 import pkgutil
@@ -11,7 +11,8 @@ from cogkiosk.run.task import Task
 @cache
 def all_tasks() -> tuple[Task, ...]:
     folders = [found.name for found in pkgutil.iter_modules(__path__) if found.ispkg]
-    tasks = [importlib.import_module(f"{__name__}.{folder}.task").TASK for folder in folders]
+    modules = [importlib.import_module(f"{__name__}.{folder}.task") for folder in folders]
+    tasks = [found for m in modules for found in vars(m).values() if isinstance(found, Task)]
     return tuple(sorted(tasks, key=lambda task: task.place))
 
 

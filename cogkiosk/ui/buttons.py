@@ -13,13 +13,14 @@ from cogkiosk.ui.text import Label, OneLine
 
 BUTTON_RADIUS = 14
 _CAP_HEIGHT = 38
+_KEY_SIGNS = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓", "Backspace": "⌫"}
 
 Kind = Literal["plain", "primary", "selected"]
 
 
 def key_text(t: Words, key: str) -> str:
-    """The space bar is the one key with no name printed on it."""
-    return t("Space") if key == "Space" else key
+    """What is printed on the key. The space bar is the one with nothing on it."""
+    return t("Space") if key == "Space" else _KEY_SIGNS.get(key, key)
 
 
 @dataclass

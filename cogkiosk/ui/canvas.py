@@ -10,7 +10,7 @@ from cogkiosk.ui.theme import Style
 
 class Action(NamedTuple):
     label: str
-    do: Callable[[], None]
+    do: Callable[[], object]
     key: str | None = None
     focusable: bool = True
 

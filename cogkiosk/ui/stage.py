@@ -1,6 +1,7 @@
 """A trial's screen: the square field, the answer buttons and a pause button."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from cogkiosk.display.items import Box, Colour, Items, Picture, Rect, placed
 from cogkiosk.i18n.words import Words
@@ -18,6 +19,7 @@ PAUSE_KEY = "Esc"
 _MARGIN = 20
 _SIDE_BUTTON = (235, 300)
 _BAR_HEIGHT = 116
+_LETTER_HEIGHT = 84
 _PAUSE_BUTTON = (140, 68)
 # Grey and still, so that the buttons do not draw the eye from the stimulus.
 _FILL, _INK = "#5C5C5C", "#FFFFFF"
@@ -34,7 +36,12 @@ class Stage:
         between_sides = min(area.h, area.w - 2 * (_SIDE_BUTTON[0] + 2 * _MARGIN))
         above_bar = min(area.w, area.h - 2 * (bar_height + 2 * _MARGIN))
         buttons = [_answer_button(choice, t) for choice in choices]
-        if len(choices) == 2 and between_sides > above_bar:
+        rows = [list(row) for _, row in groupby(choices, key=lambda choice: choice.row)]
+        middle = area.h / 2
+        if len(rows) > 1:
+            top = _place_keyboard(canvas, rows, t)
+            side, middle = above_bar, top / 2
+        elif len(choices) == 2 and not choices[0].row and between_sides > above_bar:
             side = between_sides
             width, height = _SIDE_BUTTON
             for node, x in zip(buttons, (_MARGIN, area.w - _MARGIN - width), strict=True):
@@ -46,12 +53,16 @@ class Stage:
         _pause_button(t).place(canvas, Rect(_MARGIN, _MARGIN, *_PAUSE_BUTTON))
 
         self.side = side * canvas.scale
+        self._centre = size[0] / 2, middle * canvas.scale
         self._items = tuple(canvas.items)
         self.buttons = tuple(spot for spot, _ in canvas.buttons)
 
     def picture(self, stimulus: Items) -> Picture:
-        in_pixels = placed(stimulus, self._size[0] / 2, self._size[1] / 2, self.side)
+        in_pixels = placed(stimulus, *self._centre, self.side)
         return Picture(self._colour, self._items, self.buttons, in_pixels)
+
+    def in_field(self, x: float, y: float) -> tuple[float, float]:
+        return (x - self._centre[0]) / self.side, (y - self._centre[1]) / self.side
 
     def feedback(self, feedback: Feedback | None) -> Picture:
         """What a practice trial ends with. None stands for no answer in time."""
@@ -65,8 +76,25 @@ class Stage:
         heading = Label(verdict, theme.HEADLINE._replace(colour=colour), "centre")
         canvas = Canvas(self._size)
         card = Card(Column([heading, Label(text, theme.READING, "centre")], 10), pad_y=36)
-        Middle(card).place(canvas, Rect(canvas.area.w / 2 - 280, 0, 560, canvas.area.h))
+        height = 2 * self._centre[1] / canvas.scale
+        Middle(card).place(canvas, Rect(canvas.area.w / 2 - 280, 0, 560, height))
         return Picture(self._colour, self._items + tuple(canvas.items), self.buttons)
+
+
+def _place_keyboard(canvas: Canvas, rows: Sequence[Sequence[Choice]], t: Words) -> float:
+    """Returns its top edge. The last row holds the keys that are not letters."""
+    area, longest = canvas.area, max(map(len, rows))
+    lines: list[Node] = []
+    for row in rows[:-1]:
+        faces = [Label(key.label, theme.Style(34, "SemiBold", _INK), "centre") for key in row]
+        keys = [Grow(_pressable(f, key.label, key.key)) for f, key in zip(faces, row, strict=True)]
+        margin = Grow(Node(), (longest - len(row)) / 2)
+        lines.append(Grow(Row([margin, *keys, margin], 6)))
+    lines.append(Row([Node(), *(Grow(_answer_button(key, t)) for key in rows[-1]), Node()], 6))
+    height, width = (len(rows) - 1) * _LETTER_HEIGHT + _BAR_HEIGHT, min(area.w - _MARGIN, 1300)
+    top = area.h - _MARGIN - height
+    Column(lines, 6).place(canvas, Rect((area.w - width) / 2, top, width, height))
+    return top
 
 
 def _pressable(content: Node, label: str, key: str) -> Node:

@@ -214,7 +214,7 @@ def test_pressing_after_every_odd_even_pair_is_warned_of(driver, store):
     class TwoDigitMemory:
         last = 0
 
-        def see(self, stimulus):
+        def see(self, stimulus, onset_s):
             if len(stimulus) == 1:
                 before, self.last = self.last, int(stimulus[0].text)
                 return [Reaction("Space", 400)] * (before % 2 > self.last % 2)

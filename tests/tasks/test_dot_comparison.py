@@ -153,7 +153,7 @@ def test_answers_may_come_while_the_dots_are_visible(store):
 
 def test_the_long_form_can_be_chosen_and_subitizing_follows(driver, store):
     driver.press("Number sense")
-    driver.press("Choose the length")
+    driver.press("Other versions")
     driver.key("2")
     driver.finish(observer(DOTS))
     assert (last_run(store).form, {a.block for a in attempts(store)}) == ("long", {1, 2, 3, 4})

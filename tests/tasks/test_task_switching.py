@@ -71,7 +71,7 @@ def test_timeouts_are_errors_and_someone_who_never_answers_gets_no_score(driver,
 
 def test_following_one_rule_gets_three_quarters_right_and_no_score(driver, store):
     class OnlyParity:
-        def see(self, stimulus):
+        def see(self, stimulus, onset_s):
             return [Reaction("F" if int(stimulus[1].text) % 2 else "J", 600)] if stimulus else []
 
     driver.press(SWITCHING.title)

@@ -14,7 +14,7 @@ class SlotObserver:
         self._random = random
         self._memory: dict[Rect, Colour] = {}
 
-    def see(self, stimulus: Items) -> Iterable[Reaction]:
+    def see(self, stimulus: Items, onset_s: float) -> Iterable[Reaction]:
         squares = [item for item in stimulus if isinstance(item, Box)]
         if len(squares) > 1:
             self._memory = {square.rect: square.colour for square in self._notice(squares)}

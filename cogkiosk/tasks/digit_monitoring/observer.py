@@ -13,7 +13,7 @@ class MonitoringObserver:
         self._parameters, self._random = parameters, random
         self._recent = ""
 
-    def see(self, stimulus: Items) -> Iterable[Reaction]:
+    def see(self, stimulus: Items, onset_s: float) -> Iterable[Reaction]:
         for item in stimulus:
             if isinstance(item, Line):  # the cross before a new stream
                 self._recent = ""

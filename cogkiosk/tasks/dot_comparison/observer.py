@@ -15,7 +15,7 @@ class WeberObserver:
         self._parameters = parameters
         self._random = random
 
-    def see(self, stimulus: Items) -> Iterable[Reaction]:
+    def see(self, stimulus: Items, onset_s: float) -> Iterable[Reaction]:
         dots = [item for item in stimulus if isinstance(item, Disc)]
         if not dots:
             return

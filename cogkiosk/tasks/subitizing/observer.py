@@ -20,7 +20,7 @@ class CountingObserver:
             lead = 2 / _STEEPNESS * math.tanh(_STEEPNESS * self._midpoint / 2)
             self._midpoint = parameters["range"] + lead
 
-    def see(self, stimulus: Items) -> Iterable[Reaction]:
+    def see(self, stimulus: Items, onset_s: float) -> Iterable[Reaction]:
         if count := sum(isinstance(item, Disc) for item in stimulus):
             mean = _BASE_MS + _RISE_MS / (1 + math.exp(-_STEEPNESS * (count - self._midpoint)))
             yield Reaction(str(count), max(_FASTEST_MS, mean * self._random.gauss(1, self._noise)))

@@ -19,7 +19,7 @@ class SwitchingObserver:
         self._odd_or_even = t(QUESTIONS[PARITY])
         self._last_cue = ""
 
-    def see(self, stimulus: Items) -> Iterable[Reaction]:
+    def see(self, stimulus: Items, onset_s: float) -> Iterable[Reaction]:
         if not stimulus:
             return
         cue, digit = (item.text for item in stimulus if isinstance(item, Text))

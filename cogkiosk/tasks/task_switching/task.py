@@ -35,6 +35,7 @@ TASK = Task(
     columns=procedure.COLUMNS,
     gap_ms=procedure.GAP_MS,
     order_matters=True,
+    pause_ends_block=True,
     headline=Headline("switch_cost_ms", msg("Switch cost (ms)"), decimals=0, scale=(0, 400)),
     analysis=_analysis,
     observer=observer.OBSERVER,

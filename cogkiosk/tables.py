@@ -37,9 +37,11 @@ def column_name(cell: object) -> str:
     return re.sub(r"[\s_-]+", "_", str("" if cell is None else cell).strip().casefold())
 
 
-def read_table(path: Path, needed: Sequence[str], encoding: str | None = None) -> Table:
+def read_table(
+    path: Path, needed: Sequence[str], encoding: str | None = None, max_bytes: int | None = None
+) -> Table:
     """The table whose header has the `needed` columns, without its empty rows."""
-    data = read_bytes(path, MAX_FILE_BYTES)
+    data = read_bytes(path, max_bytes or MAX_FILE_BYTES)
     if data.startswith(b"PK\x03\x04"):
         candidates = _sheets(data, path)
     elif data.startswith(_OLD_EXCEL):

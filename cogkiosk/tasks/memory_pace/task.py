@@ -1,0 +1,91 @@
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from cogkiosk.i18n.words import msg
+from cogkiosk.run.report import Headline
+from cogkiosk.run.task import Analysis, Blocks, Form, Task
+from cogkiosk.tasks.memory_pace import design, observer, procedure, setup, speech, texts
+from cogkiosk.tasks.memory_pace.materials import FIELD
+
+
+def _analysis(aloud: bool) -> Analysis[Any]:
+    from cogkiosk.tasks.memory_pace import report, scoring
+
+    return Analysis(scoring.COLUMNS, scoring.score, partial(report.report, aloud=aloud))
+
+
+def _forms(aloud: bool) -> tuple[Form, ...]:
+    def long(name: str, label: str, minutes: int, **parts: Any) -> Form:
+        introduce = partial(texts.introduce, form=name, aloud=aloud)
+        blocks = Blocks(lambda condition: condition.part, introduce, parts.pop("skips", None))
+        instructions = partial(texts.instructions, form=name, aloud=aloud)
+        return Form(name, label, minutes, blocks=blocks, instructions=instructions, **parts)
+
+    return (
+        Form("quick", msg("Quick"), minutes=5, plan=design.quick_plan),
+        long(
+            "recall",
+            msg("Recall"),
+            minutes=35,
+            plan=design.recall_plan,
+            practice=design.recall_practice,
+            trial=procedure.recall,
+        ),
+        long(
+            "probe",
+            msg("Yes or no"),
+            minutes=18,
+            plan=design.probe_plan,
+            practice=design.probe_practice,
+            trial=procedure.probe,
+        ),
+        long(
+            "fixed-pace",
+            msg("Fixed pace"),
+            minutes=30 if aloud else 35,
+            plan=partial(design.fixed_pace_plan, aloud=aloud),
+            practice=design.fixed_pace_practice,
+            trial=partial(procedure.fixed_pace, aloud=aloud),
+            skips=design.adjustment_is_over,
+        ),
+    )
+
+
+REFRESHING = Task(
+    name="refreshing",
+    version=1,
+    place=6,
+    title=msg("Memory pace"),
+    question=msg("How fast can you cycle through what you remember?"),
+    icon=texts.ICON,
+    instructions=partial(texts.instructions, form="quick", aloud=False),
+    explanation=texts.explanation,
+    site_folder="materials",
+    setup=setup.setup,
+    comparable_settings=("material", "metronome", "words", "pictures"),
+    field=FIELD,
+    forms=_forms(aloud=False),
+    practice=design.quick_practice,
+    trial=procedure.quick,
+    feedback=texts.feedback,
+    columns=procedure.COLUMNS,
+    order_matters=True,
+    uses_words=True,
+    headline=Headline("pace_s", msg("Seconds an item"), 2, scale=(0, 0.6), has_interval=False),
+    analysis=partial(_analysis, aloud=False),
+    observer=observer.OBSERVER,
+)
+
+REHEARSAL = replace(
+    REFRESHING,
+    name="rehearsal",
+    place=7,
+    behind="refreshing",
+    title=msg("Pace aloud"),
+    question=msg("How fast can you repeat what you remember?"),
+    instructions=partial(texts.instructions, form="quick", aloud=True),
+    forms=_forms(aloud=True),
+    speech=speech.SPEECH,
+    analysis=partial(_analysis, aloud=True),
+)

@@ -1,0 +1,143 @@
+"""The instructions, the practice feedback and the explanation."""
+
+from collections.abc import Sequence
+
+from cogkiosk.display.items import Items, Text, placed
+from cogkiosk.i18n.words import Words
+from cogkiosk.run.report import Explanation, Feedback, Instructions, Panel
+from cogkiosk.run.settings import TURN
+from cogkiosk.run.steps import Row
+from cogkiosk.tasks.memory_pace import design
+from cogkiosk.tasks.memory_pace.design import Condition
+from cogkiosk.tasks.memory_pace.materials import INK, NAMES
+from cogkiosk.tasks.memory_pace.metronome import STAR_SPACING, pace_keys, stars
+
+
+def _row_of_stars(y: float, scale: float) -> Items:
+    return placed(stars((0, 1, 2)), -STAR_SPACING * scale, y, scale)
+
+
+def _letters(letters: str, y: float = 0, colour: str = INK) -> Items:
+    step = min(0.27, 0.9 / len(letters))
+    left = -step * (len(letters) - 1) / 2
+    return tuple(
+        Text(c, left + n * step, y, 0.2, colour, "SemiBold") for n, c in enumerate(letters)
+    )
+
+
+ICON = _row_of_stars(0, 3.4)
+
+
+def instructions(t: Words, *, form: str, aloud: bool) -> Instructions:
+    letters = "KRMDS" if form == "fixed-pace" else "KRM"
+    if aloud:
+        headline = t("Say the items in time with the stars")
+        cycle = t("With each star, say the next item aloud. After the last, start again.")
+    else:
+        headline = t("Think of the items in time with the stars")
+        cycle = t("With each star, think of the next item. Do not say it, not even in your head.")
+    remember = t("Five letters appear, one by one.") if letters != "KRM" else None
+    asked = {
+        "quick": t("Pick the item that was in one of the places."),
+        "recall": t("Pick a colour or a picture, or type the words."),
+    }.get(form, t("One item appears. Was it among them? Quickly press F for no, or J for yes."))
+    panels = (
+        Panel(_letters(letters), t("Remember"), remember or t("Three items appear, one by one.")),
+        Panel((*_letters("KRM", -0.14, "#7B8590"), *_row_of_stars(0.16, 3)), t("Cycle"), cycle),
+        Panel(
+            _letters("←→"),
+            t("Set the pace"),
+            t("Choose the fastest pace that you can keep. Each round starts a little faster."),
+        ),
+        Panel(_letters("?"), t("Answer"), asked),
+    )
+    advice = t("The stars flash. Skip this test if flashing makes you unwell.")
+    return Instructions(headline, panels, pace_keys(t), advice)
+
+
+def introduce(
+    condition: Condition, settings: Row, t: Words, *, form: str, aloud: bool
+) -> list[str]:
+    """A block's name, then what is new in it."""
+    if form == "fixed-pace":
+        parts = len(design.fixed_paces(settings[TURN], aloud=aloud)) + 2
+        name, texts = t(NAMES["letters"]), _fixed_pace_texts(condition.stage, t)
+    else:
+        materials = design.RECALL_MATERIALS if form == "recall" else design.PROBE_MATERIALS
+        material = design.material_of(condition.part, materials, settings)
+        parts, name = len(materials), t(NAMES[material])
+        texts = [_probe_text(t) if form == "probe" else _recall_text(material, t), _adjust_text(t)]
+    if aloud:
+        reminder = t("Say or name each item aloud.")
+    else:
+        reminder = t("Only think of each item. Do not say it, not even in your head.")
+    title = t("Part {n} of {parts}: {name}", n=condition.part, parts=parts, name=name)
+    return [title, *texts, reminder]
+
+
+def _adjust_text(t: Words) -> str:
+    return t("Set the stars to the fastest pace that you can keep.")
+
+
+def _probe_text(t: Words) -> str:
+    return t("When the stars turn red, their pace is locked. Keep going until an item appears.")
+
+
+def _recall_text(material: str, t: Words) -> str:
+    if material == "colours":
+        return t("At the end, use the wheel to give the grey disc the colour that was there.")
+    if material == "pictures":
+        return t("At the end, pick the picture that was where the question mark is.")
+    return t("At the end, type the three words in their order.")
+
+
+def _fixed_pace_texts(stage: str, t: Words) -> Sequence[str]:
+    if stage == design.ADJUST:
+        return [_adjust_text(t), t("This part ends as soon as your pace has settled.")]
+    if stage == design.FIXED:
+        return [t("The pace is now fixed. Keep up as well as you can, until a letter appears.")]
+    return [t("After ten stars, say how sure you are that you kept up with their pace.")]
+
+
+def feedback(row: Row, t: Words) -> Feedback:
+    if row["speed_ups"] + row["slow_downs"]:
+        text = t("You set the stars to {pace} seconds an item.", pace=t.number(row["pace_s"], 2))
+    else:
+        text = t("While the stars run, use Faster and Slower to find your fastest pace.")
+    return Feedback(row["correct"] == 1, text, seconds=3)
+
+
+def explanation(t: Words) -> Explanation:
+    return Explanation(
+        method=[
+            t(
+                "Your pace is the average of where you left the stars in the last three rounds of "
+                "each part. Its spread is the standard deviation of the last eight."
+            ),
+            t(
+                "The stars get 10% faster before each round. So a part counts only if you slowed "
+                "them down in at least two of its last eight rounds, and did not end at a limit."
+            ),
+            t("No pace is given if your answers about the items were no better than guesses."),
+            t(
+                "Answer times leave out wrong answers, those under 200 ms, and those more than "
+                "three standard deviations above the average."
+            ),
+        ],
+        look_for=[
+            t("A line that falls and then levels off means that you found a pace and kept it."),
+            t("A line that is still falling at the end means that you could have gone faster."),
+        ],
+        things_to_try=[
+            t("Compare thinking of the items with saying them aloud."),
+            t("Try short and long words. Long ones take longer to say, but hardly to think of."),
+        ],
+        limits=[
+            t("Nobody can check what you thought of. The pace is your own judgement."),
+            t("The spread is no confidence interval, so two runs cannot be tested for a change."),
+            t("The published paces come from students who took longer versions in German."),
+        ],
+        references=[
+            t("Oberauer & Souza (2020): the four experiments that these tests follow."),
+        ],
+    )

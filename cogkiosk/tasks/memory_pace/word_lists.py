@@ -1,0 +1,84 @@
+"""Reads word lists: ours, or a site's own."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+from cogkiosk.errors import UserError
+from cogkiosk.i18n.words import Words
+from cogkiosk.resources import ASSETS
+from cogkiosk.tables import read_table
+
+CLASSES = ("short_high", "short_low", "long_high", "long_low")
+FEWEST_WORDS, MOST_WORDS, LONGEST_WORD = 8, 1000, 16  # in a class; letters
+
+_COLUMNS = ("word", "length", "imageability")
+_WORD = re.compile(rf"[^\W\d_]{{2,{LONGEST_WORD}}}")
+
+Classes = Mapping[str, Sequence[str]]
+
+
+def shipped_language(code: str) -> str:
+    """A language that a site has added uses the English words, until it brings its own."""
+    return code if (ASSETS / "words" / f"{code}.csv").is_file() else "en"
+
+
+@cache
+def shipped_words(code: str) -> Classes:
+    return read_words(ASSETS / "words" / f"{code}.csv", Words())
+
+
+def read_words(path: Path, t: Words) -> Classes:
+    def fault(row: int, problem: str) -> UserError:
+        return UserError(t("{file}, row {row}: {problem}", file=path, row=row, problem=problem))
+
+    classes: dict[str, list[str]] = {name: [] for name in CLASSES}
+    seen = set()
+    for row, word, length, imageability in _rows(path, t):
+        if not _WORD.fullmatch(word):
+            raise fault(row, t("A word must be 2 to {n} letters, and no more.", n=LONGEST_WORD))
+        if (own := f"{length}_{imageability}") not in classes:
+            raise fault(row, t("Length must be short or long, and imageability high or low."))
+        if plain(word) in seen:
+            raise fault(row, t("This word is in the list twice."))
+        seen.add(plain(word))
+        classes[own].append(word)
+    for name, words in classes.items():
+        if not FEWEST_WORDS <= len(words) <= MOST_WORDS:
+            limits = {"fewest": FEWEST_WORDS, "most": MOST_WORDS}
+            raise UserError(
+                t(
+                    "{file}: the class {name} needs {fewest} to {most} words.",
+                    file=path,
+                    name=name,
+                    **limits,
+                )
+            )
+    return classes
+
+
+def plain(word: str) -> str:
+    """Without capitals and accents, which recall does not depend on."""
+    letters = unicodedata.normalize("NFD", word.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def _rows(path: Path, t: Words) -> list[tuple[int, str, str, str]]:
+    def text(cells: Sequence[object], at: int) -> str:
+        cell = cells[at] if at < len(cells) else None
+        return unicodedata.normalize("NFC", str(cell or "").strip().lower())
+
+    try:
+        header, lines = read_table(path, _COLUMNS, max_bytes=1_000_000)
+        word, length, image = map(header.index, _COLUMNS)
+        return [(row, text(c, word), text(c, length), text(c, image)) for row, c in lines]
+    except UserError:
+        raise UserError(
+            t(
+                "{file} is not a table of up to 1 MB with the columns {columns}.",
+                file=path,
+                columns=", ".join(_COLUMNS),
+            )
+        ) from None
