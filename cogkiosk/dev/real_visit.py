@@ -85,6 +85,7 @@ def _measured(kiosk: Kiosk, display: WatchedDisplay) -> dict[str, Any]:
             for a in attempts
             if a.frames
         ],
+        "worst_beat_error_ms": max(a.row.get("beat_error_ms", 0) for a in attempts),
         "answer_to_result_s": display.last_flip - display.last_press,
         "peak_memory_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6,
     }

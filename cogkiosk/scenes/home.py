@@ -1,14 +1,15 @@
 """The first screen: a card for each test."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from cogkiosk.i18n.words import Words
 from cogkiosk.run.task import Form, Task
 from cogkiosk.ui import theme
 from cogkiosk.ui.buttons import KeyCap, Pressable
-from cogkiosk.ui.canvas import Action
-from cogkiosk.ui.layout import SPRING, Column, Grid, Grow, Middle, Node, Row
+from cogkiosk.ui.canvas import Action, Canvas
+from cogkiosk.ui.layout import SPRING, Arranged, Column, Grid, Grow, Middle, Node, Row
 from cogkiosk.ui.page import Page
 from cogkiosk.ui.shapes import Card, illustration
 from cogkiosk.ui.text import Label
@@ -17,11 +18,11 @@ from cogkiosk.ui.text import Label
 def home_page(
     t: Words, tasks: Sequence[Task], who: str, start: Callable[[Task], None], more: Sequence[Action]
 ) -> Page:
-    cards = [_card(t, task, str(key), partial(start, task)) for key, task in enumerate(tasks, 1)]
+    cards = [_Card(t, task, str(key), partial(start, task)) for key, task in enumerate(tasks, 1)]
     return Page(
         "home",
         t("What would you like to measure?"),
-        Column([Grid(cards, 2 if len(cards) <= 4 else 3, 1), SPRING], 0),
+        Column([Grid(cards, 2 if len(cards) <= 4 else 3, 1, gap=22), SPRING], 0),
         more,
         eyebrow=t("Profile: {name}", name=who),
         lead=t(
@@ -34,9 +35,21 @@ def duration_text(t: Words, form: Form) -> str:
     return t.plural("About {n} minute", "About {n} minutes", form.minutes)
 
 
-def _card(t: Words, task: Task, key: str, start: Callable[[], None]) -> Node:
-    icon = Column([illustration(task.icon, theme.ACCENT_PALE, 132)])
-    words = Column([Label(t(task.title), theme.TITLE), Label(t(task.question))], 6)
-    duration = Middle(Label(duration_text(t, task.forms[0]), theme.EYEBROW))
-    inside = Column([Grow(Row([icon, Grow(words)], 22)), Row([Grow(duration), KeyCap(key)])], 14)
-    return Pressable(Card(inside, 26, 24), Action(t(task.title), start, key))
+@dataclass
+class _Card(Arranged):
+    t: Words
+    task: Task
+    key: str
+    start: Callable[[], None]
+
+    def arrange(self, canvas: Canvas, width: float) -> Node:
+        t, task, cap = self.t, self.task, KeyCap(self.key)
+        icon = Column([illustration(task.icon, theme.ACCENT_PALE, 110 if canvas.portrait else 132)])
+        words = [Label(t(task.title), theme.TITLE), Label(t(task.question))]
+        duration = Label(duration_text(t, task.forms[0]), theme.EYEBROW)
+        if canvas.portrait:
+            card = Card(Row([icon, Grow(Column([*words, duration], 6)), cap], 22), 20, 16)
+        else:
+            above = Row([icon, Grow(Column(words, 6))], 22)
+            card = Card(Column([Grow(above), Row([Grow(Middle(duration)), cap])], 14), 26, 24)
+        return Pressable(card, Action(t(task.title), self.start, self.key))
