@@ -97,12 +97,20 @@ def _parser() -> argparse.ArgumentParser:
     add("--encoding", help="such as cp1250; default: recognised from the file")
 
     add = command("export", "export", "write the stored runs to files").add_argument
-    add("--format", choices=["csv", "pyvdt"], required=True)
+    add("--format", choices=["csv", "xlsx", "bids", "pdf", "pyvdt"], required=True)
+    add("--no-names", action="store_true", help="leave out names, tags, comments and recordings")
+    add("--paper", choices=["A4", "Letter"], help="of a PDF; default: the kiosk's setting")
     add("--out", type=_folder, required=True, metavar="DIR")
     add("--participant", type=_participant, metavar="ID", help="only this person's runs")
     add("--test", metavar="TEST", help="only this test's runs")
     add("--since", type=_day, metavar="DATE", help="only runs on or after this day (YYYY-MM-DD)")
     add("--until", type=_day, metavar="DATE", help="only runs on or before this day")
+
+    add = command("backup", "backup", "write a consistent copy of the history").add_argument
+    add("file", type=Path, metavar="FILE")
+    add = command("merge", "merge", "take in a backup or another kiosk's history").add_argument
+    add("file", type=Path, metavar="FILE")
+    command("set-pin", "set_pin", "set the staff PIN, typed or from standard input")
 
     add = command("import-pyvdt", "import_pyvdt", "take in a site's PyVDT set-up").add_argument
     add("paths", type=Path, nargs="+", metavar="PATH", help="pyvdt.ini, lists, or their folder")

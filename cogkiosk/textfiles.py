@@ -1,6 +1,7 @@
 """Reads files that were saved by any program, in any common encoding."""
 
 import codecs
+import unicodedata
 from pathlib import Path
 
 from cogkiosk.errors import UserError, reason
@@ -23,6 +24,12 @@ _ALPHABETS = (
     ("cp1250", "ąćęłńóśźż"),
     ("cp1250", "áéíóöőúüű"),
 )
+
+
+def plain(text: str) -> str:
+    """Without capitals and accents, for comparing what people type."""
+    letters = unicodedata.normalize("NFD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

@@ -43,14 +43,19 @@ def print_table(rows: Sequence[Sequence[object]]) -> None:
         print("  " + "  ".join(map(str.ljust, row, widths)).rstrip())
 
 
-def with_progress(things: Sequence[_Thing]) -> Iterator[_Thing]:
+def show_progress(done: int, total: int) -> None:
     """Count up on a terminal, on a line that the next output writes over."""
+    if sys.stderr.isatty() and total > 1:
+        print(
+            f"{done}/{total}" if done < total else " " * 24, end="\r", file=sys.stderr, flush=True
+        )
+
+
+def with_progress(things: Sequence[_Thing]) -> Iterator[_Thing]:
     for done, thing in enumerate(things):
-        if sys.stderr.isatty() and len(things) > 1:
-            print(f"{done}/{len(things)}", end="\r", file=sys.stderr, flush=True)
+        show_progress(done, len(things))
         yield thing
-    if sys.stderr.isatty():
-        print(" " * 20, end="\r", file=sys.stderr, flush=True)
+    show_progress(len(things), len(things))
 
 
 def _figure(value: object) -> str:

@@ -62,6 +62,6 @@ class Listening:
         attempt = attempt._replace(row={**attempt.row, **tapped})
         attempts = [attempt if a.number == attempt.number else a for a in runs.attempts(self._run)]
         scores = self._task.analysis().score(scored_rows(attempts)).scores
-        self._run = replace(self._run, scores=scores)
+        self._run = replace(self._run, scores=scores, last_active=self._kiosk.now())
         runs.amend(self._run, attempt)
         self.show(place + 1)

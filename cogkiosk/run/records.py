@@ -23,6 +23,15 @@ class Profile(NamedTuple):
     id: str
     participant: str  # what exports call this person
     name: str
+    comment: str = ""
+
+
+class Sitting(NamedTuple):
+    """One time that a battery was taken."""
+
+    id: str
+    battery: str  # its name
+    size: int  # how many tests it has
 
 
 class Attempt(NamedTuple):
@@ -81,6 +90,8 @@ class Run:
     input: Device | None = None
     tag: str = ""
     comment: str = ""
+    sitting: Sitting | None = None
+    field_degrees: float | None = None  # the field's side in visual angle, on a calibrated screen
     # A copy of what the rows score, so that History need not fit every run again.
     scores: Mapping[str, Estimate] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()

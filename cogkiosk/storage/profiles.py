@@ -1,14 +1,20 @@
 """The people who have a history."""
 
 import itertools
+import secrets
 import uuid
+from collections.abc import Iterable
 
 from cogkiosk.errors import UserError
 from cogkiosk.i18n.words import Words
 from cogkiosk.run.records import Profile
 from cogkiosk.storage.database import Database
+from cogkiosk.textfiles import plain
 
 GUEST = "guest"
+
+_SELECT = "SELECT id, participant, name, comment FROM profiles"
+_INSERT = "INSERT INTO profiles VALUES (?, ?, ?, ?, ?, ?)"
 
 
 class Profiles:
@@ -16,8 +22,31 @@ class Profiles:
         self._database = database
 
     def all(self) -> list[Profile]:
-        query = "SELECT id, participant, name FROM profiles ORDER BY rowid"
-        return [Profile(*row) for row in self._database.read(query)]
+        return [Profile(*row) for row in self._database.read(f"{_SELECT} ORDER BY rowid")]
+
+    def search(self, text: str, count: int, skipped: int = 0) -> list[Profile]:
+        """By a part of the ID or name, in the order of the IDs. Library visitors are not listed."""
+        query = (
+            f"{_SELECT} WHERE instr(search, ?) AND code_hash IS NULL"
+            " ORDER BY +participant LIMIT ? OFFSET ?"  # the plus: one scan is quicker than the index
+        )
+        return [Profile(*row) for row in self._database.read(query, plain(text), count, skipped)]
+
+    def by_id(self, profile_id: str) -> Profile:
+        (row,) = self._database.read(f"{_SELECT} WHERE id = ?", profile_id)
+        return Profile(*row)
+
+    def by_code(self, code_hash: str) -> Profile | None:
+        return self._first("code_hash = ?", code_hash)
+
+    def add_visitor(self, code_hash: str) -> Profile:
+        return self._add(f"v{secrets.token_hex(6)}", "", code_hash)
+
+    def add_all(self, people: Iterable[tuple[str, str, str]]) -> int:
+        """Each is an ID, a name and a comment. Returns how many IDs were new."""
+        rows = (_row(Profile(str(uuid.uuid4()), *person)) for person in people)
+        with self._database.transaction() as connection:
+            return connection.executemany(f"{_INSERT} ON CONFLICT DO NOTHING", rows).rowcount
 
     def find(self, participant: str) -> Profile | None:
         return self._first("participant = ?", participant)
@@ -55,18 +84,30 @@ class Profiles:
         return self._add(f"p{number:03}", name)
 
     def rename(self, profile: Profile, name: str) -> Profile:
-        self._database.write("UPDATE profiles SET name = ? WHERE id = ?", name, profile.id)
-        return profile._replace(name=name)
+        return self.save(profile._replace(name=name))
+
+    def save(self, profile: Profile) -> Profile:
+        query = "UPDATE profiles SET name = ?, comment = ?, search = ? WHERE id = ?"
+        self._database.erase(query, profile.name, profile.comment, search_text(profile), profile.id)
+        return profile
 
     def delete(self, profile: Profile) -> None:
         """Delete a person with all of their runs."""
         self._database.erase("DELETE FROM profiles WHERE id = ?", profile.id)
 
     def _first(self, condition: str, value: str) -> Profile | None:
-        query = f"SELECT id, participant, name FROM profiles WHERE {condition} LIMIT 1"
+        query = f"{_SELECT} WHERE {condition} LIMIT 1"
         return next((Profile(*row) for row in self._database.read(query, value)), None)
 
-    def _add(self, participant: str, name: str) -> Profile:
+    def _add(self, participant: str, name: str, code_hash: str | None = None) -> Profile:
         profile = Profile(str(uuid.uuid4()), participant, name)
-        self._database.write("INSERT INTO profiles VALUES (?, ?, ?)", *profile)
+        self._database.write(_INSERT, *_row(profile, code_hash))
         return profile
+
+
+def search_text(profile: Profile) -> str:
+    return plain(f"{profile.participant}\n{profile.name}")
+
+
+def _row(profile: Profile, code_hash: str | None = None) -> tuple[str | None, ...]:
+    return *profile, code_hash, search_text(profile)

@@ -6,7 +6,7 @@ import struct
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta, timezone
 
-from cogkiosk.run.records import Attempt, Run
+from cogkiosk.run.records import Attempt, Run, Sitting
 from cogkiosk.run.scores import Estimate
 from cogkiosk.run.settings import TURN
 from cogkiosk.storage.database import Database
@@ -25,7 +25,9 @@ _PLAIN = (
     "input",
     "tag",
     "comment",
+    "field_degrees",
 )
+_SITTING = ("sitting", "battery", "battery_size")
 _FLAGS = ("with_practice", "precise", "simulated", "playing", "resumed")
 
 
@@ -65,7 +67,8 @@ class Runs:
                 (json.dumps(attempt.row), run.id, attempt.number),
             )
             connection.execute(
-                "UPDATE runs SET scores = ? WHERE id = ?", (_columns(run)["scores"], run.id)
+                "UPDATE runs SET scores = ?, last_active_utc = ? WHERE id = ?",
+                (_columns(run)["scores"], utc_text(run.last_active), run.id),
             )
 
     def recorded(self, run: Run) -> list[int]:
@@ -101,6 +104,10 @@ class Runs:
         """One person's runs, newest first."""
         query = "SELECT * FROM runs WHERE profile = ? ORDER BY started_utc DESC, rowid DESC"
         return list(self._database.decoded(_run, query, profile))
+
+    def newest(self, count: int, skipped: int = 0) -> list[Run]:
+        query = "SELECT * FROM runs ORDER BY started_utc DESC, rowid DESC LIMIT ? OFFSET ?"
+        return list(self._database.decoded(_run, query, count, skipped))
 
     def interrupted(self, profile: str) -> list[Run]:
         """Newest first."""
@@ -141,6 +148,7 @@ def _unpack(packed: bytes) -> tuple[float, ...]:
 def _columns(run: Run) -> dict[str, object]:
     return {
         **{name: getattr(run, name) for name in _PLAIN + _FLAGS},
+        **dict(zip(_SITTING, run.sitting or (None, None, None), strict=True)),
         "settings": json.dumps(run.settings, sort_keys=True),
         "warnings": json.dumps(run.warnings),
         "screen_width": run.screen[0],
@@ -163,6 +171,7 @@ def _run(row: sqlite3.Row) -> Run:
     fields.update({name: bool(row[name]) for name in _FLAGS})
     return Run(
         **fields,
+        sitting=Sitting(*(row[name] for name in _SITTING)) if row["sitting"] else None,
         settings=json.loads(row["settings"]),
         warnings=tuple(json.loads(row["warnings"])),
         screen=(row["screen_width"], row["screen_height"]),

@@ -15,7 +15,10 @@ MIGRATIONS: Sequence[str] = (
     CREATE TABLE profiles (
         id TEXT PRIMARY KEY,
         participant TEXT NOT NULL UNIQUE,
-        name TEXT NOT NULL
+        name TEXT NOT NULL,
+        comment TEXT NOT NULL,
+        code_hash TEXT UNIQUE,  -- of a library visitor's history code
+        search TEXT NOT NULL  -- the participant and the name, without capitals and accents
     );
     CREATE TABLE runs (
         id TEXT PRIMARY KEY,
@@ -43,8 +46,13 @@ MIGRATIONS: Sequence[str] = (
         tag TEXT NOT NULL,
         comment TEXT NOT NULL,
         scores TEXT NOT NULL,
-        warnings TEXT NOT NULL
+        warnings TEXT NOT NULL,
+        sitting TEXT,
+        battery TEXT,
+        battery_size INTEGER,
+        field_degrees REAL
     );
+    CREATE INDEX runs_by_time ON runs (started_utc);
     CREATE INDEX runs_of_profile ON runs (profile, started_utc);
     CREATE TABLE attempts (
         run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,

@@ -11,7 +11,8 @@ from cogkiosk.i18n.words import Words, msg
 from cogkiosk.run.steps import Answer, Ask, Choice, Pointer, Trial
 from cogkiosk.tasks.memory_pace.colours import colour, turn_between
 from cogkiosk.tasks.memory_pace.materials import GREY, INK, Material, place
-from cogkiosk.tasks.memory_pace.word_lists import LONGEST_WORD, plain
+from cogkiosk.tasks.memory_pace.word_lists import LONGEST_WORD
+from cogkiosk.textfiles import plain
 
 PROBE_LIMIT_MS = 5000
 CLOSE_ENOUGH_DEG = 45  # a guess comes this close one time in four, as in the line-up

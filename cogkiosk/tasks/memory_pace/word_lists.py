@@ -10,6 +10,7 @@ from cogkiosk.errors import UserError
 from cogkiosk.i18n.words import Words
 from cogkiosk.resources import ASSETS
 from cogkiosk.tables import read_table
+from cogkiosk.textfiles import plain
 
 CLASSES = ("short_high", "short_low", "long_high", "long_low")
 FEWEST_WORDS, MOST_WORDS, LONGEST_WORD = 8, 1000, 16  # in a class; letters
@@ -57,12 +58,6 @@ def read_words(path: Path, t: Words) -> Classes:
                 )
             )
     return classes
-
-
-def plain(word: str) -> str:
-    """Without capitals and accents, which recall does not depend on."""
-    letters = unicodedata.normalize("NFD", word.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def _rows(path: Path, t: Words) -> list[tuple[int, str, str, str]]:

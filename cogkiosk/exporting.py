@@ -1,0 +1,1 @@
+"""Writes stored runs in any format."""

@@ -1,0 +1,1 @@
+"""What a site decides about its kiosk, and the secrets that guard it."""
