@@ -1,73 +1,66 @@
-"""Opens the history file, and turns SQLite's failures into plain words."""
+"""Opens the history file, writes to it, and leaves nothing deleted in its journal."""
 
 import os
 import sqlite3
-import struct
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
 
 from cogkiosk.errors import UserError, reason
 from cogkiosk.storage import schema
+from cogkiosk.storage.reader import Reader, explained, failure
 
 FILE_NAME = "history.sqlite3"
 
-_Thing = TypeVar("_Thing")
-_CAUSES = {
-    sqlite3.SQLITE_NOTADB: "it is not a database, or it is damaged; it was left as it is",
-    sqlite3.SQLITE_CORRUPT: "it is damaged; it was left as it is",
-    sqlite3.SQLITE_FULL: "the disk is full",
-    sqlite3.SQLITE_BUSY: "another program has locked it",
-    sqlite3.SQLITE_READONLY: "it or its folder is read-only",
-    sqlite3.SQLITE_CANTOPEN: "it cannot be opened; check that the folder can be written to",
-}
+_PATIENCE_MS = 5000
+# The histories whose journal still holds something deleted. All threads' connections share it.
+_unscrubbed: set[Path] = set()
 
 
-class Database:
+class Database(Reader):
     def __init__(self, folder: Path | None) -> None:
         """Open or create the history in `folder`. With no folder it lives in memory."""
-        self.path = folder / FILE_NAME if folder else Path(":memory:")
+        path = folder / FILE_NAME if folder else Path(":memory:")
         if folder:
             _make_folder(folder)
-        with self._explained():
-            self._connection = connection = sqlite3.connect(self.path)
+        with explained(path):
+            connection = sqlite3.connect(path, timeout=_PATIENCE_MS / 1000)
             try:
-                version = schema.version_of(connection, self.path)
-                if folder and not os.access(self.path, os.W_OK):
-                    raise UserError(f"{self.path}: {_CAUSES[sqlite3.SQLITE_READONLY]}")
+                version = schema.version_of(connection, path)
+                if folder and not os.access(path, os.W_OK):
+                    raise failure(path, sqlite3.SQLITE_READONLY)
                 # WAL lets an export read while a run writes; FULL survives a power cut.
                 connection.execute("PRAGMA journal_mode = WAL")
                 connection.execute("PRAGMA synchronous = FULL")
                 connection.execute("PRAGMA secure_delete = ON")
-                schema.migrate(connection, self.path, version)
+                schema.migrate(connection, path, version)
                 connection.execute("PRAGMA foreign_keys = ON")
             except BaseException:
                 connection.close()
                 raise
-        connection.row_factory = sqlite3.Row
+        super().__init__(connection, path)
+        self._empty_journal()  # a crash may have come between a deletion and its scrubbing
 
     def close(self) -> None:
-        self._connection.close()
-
-    def decoded(
-        self, decode: Callable[[sqlite3.Row], _Thing], query: str, *values: object
-    ) -> Iterator[_Thing]:
-        try:
-            yield from map(decode, self.read(query, *values))
-        except (ValueError, TypeError, struct.error):
-            raise UserError(f"{self.path}: {_CAUSES[sqlite3.SQLITE_CORRUPT]}") from None
-
-    def read(self, query: str, *values: object) -> Iterator[sqlite3.Row]:
-        with self._explained():
-            cursor = self._connection.execute(query, values)
-            while rows := cursor.fetchmany(256):
-                yield from rows
+        self._empty_journal()  # this may be the reader that another process's deletion waits for
+        super().close()
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._explained(), self._connection:
+        with explained(self.path), self._connection:
             yield self._connection
+        self.scrub()
+
+    @contextmanager
+    def erasing(self) -> Iterator[sqlite3.Connection]:
+        """A transaction that may delete. What it reads cannot change under it."""
+        try:
+            with self.transaction() as connection:
+                connection.execute("BEGIN IMMEDIATE")
+                yield connection
+        finally:  # the journal also holds what was rolled back
+            _unscrubbed.add(self.path)
+            self.scrub()
 
     def write(self, query: str, *values: object) -> None:
         with self.transaction() as connection:
@@ -75,8 +68,15 @@ class Database:
 
     def erase(self, query: str, *values: object) -> None:
         """Delete, and empty the journal, which would still hold what was deleted."""
-        self.write(query, *values)
-        self.write("PRAGMA wal_checkpoint(TRUNCATE)")
+        with self.erasing() as connection:
+            connection.execute(query, values)
+
+    def scrub(self) -> None:
+        """Empty the journal if a deletion waits for that. A reader puts it off to the next call."""
+        if self.path in _unscrubbed:
+            _unscrubbed.discard(self.path)  # first, since another thread may delete meanwhile
+            if not self._empty_journal():
+                _unscrubbed.add(self.path)
 
     def preference(self, name: str) -> str | None:
         rows = self.read("SELECT value FROM preferences WHERE name = ?", name)
@@ -85,18 +85,24 @@ class Database:
     def remember(self, name: str, value: str) -> None:
         self.write("INSERT OR REPLACE INTO preferences VALUES (?, ?)", name, value)
 
-    def check(self) -> None:
-        verdict = next(self.read("PRAGMA quick_check"))[0]
-        if verdict != "ok":
-            raise UserError(f"{self.path}: {_CAUSES[sqlite3.SQLITE_CORRUPT]}")
+    def owns(self, file: Path) -> bool:
+        """Whether `file` is this history or one of its journals, under any name."""
+        for suffix in ("", "-wal", "-shm", "-journal"):
+            own = Path(f"{self.path}{suffix}")
+            with suppress(OSError):
+                if os.path.realpath(file) == os.path.realpath(own) or file.samefile(own):
+                    return True
+        return False
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            raise UserError(f"{self.path}: {_CAUSES.get(code, error)}") from error
+    def _empty_journal(self) -> bool:
+        """It never waits: an export can read for minutes, and the screen must not freeze."""
+        with suppress(sqlite3.Error):
+            self._connection.execute("PRAGMA busy_timeout = 0")
+            try:
+                return not self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            finally:
+                self._connection.execute(f"PRAGMA busy_timeout = {_PATIENCE_MS}")
+        return False
 
 
 def has_history(folder: Path) -> bool:

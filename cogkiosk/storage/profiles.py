@@ -1,5 +1,6 @@
 """The people who have a history."""
 
+import hashlib
 import itertools
 import secrets
 import uuid
@@ -14,7 +15,10 @@ from cogkiosk.textfiles import plain
 GUEST = "guest"
 
 _SELECT = "SELECT id, participant, name, comment FROM profiles"
-_INSERT = "INSERT INTO profiles VALUES (?, ?, ?, ?, ?, ?)"
+_INSERT = (
+    "INSERT INTO profiles (id, participant, name, comment, code_hash, search, given_id)"
+    " VALUES (?, ?, ?, ?, ?, ?, ?)"
+)
 
 
 class Profiles:
@@ -28,7 +32,7 @@ class Profiles:
         """By a part of the ID or name, in the order of the IDs. Library visitors are not listed."""
         query = (
             f"{_SELECT} WHERE instr(search, ?) AND code_hash IS NULL"
-            " ORDER BY +participant LIMIT ? OFFSET ?"  # the plus: one scan is quicker than the index
+            " ORDER BY +participant LIMIT ? OFFSET ?"  # the plus: a scan beats the index
         )
         return [Profile(*row) for row in self._database.read(query, plain(text), count, skipped)]
 
@@ -40,7 +44,7 @@ class Profiles:
         return self._first("code_hash = ?", code_hash)
 
     def add_visitor(self, code_hash: str) -> Profile:
-        return self._add(f"v{secrets.token_hex(6)}", "", code_hash)
+        return self._add(f"v{secrets.token_hex(6)}", "", code_hash, given=False)
 
     def add_all(self, people: Iterable[tuple[str, str, str]]) -> int:
         """Each is an ID, a name and a comment. Returns how many IDs were new."""
@@ -81,7 +85,7 @@ class Profiles:
         last = int(self._database.preference("last_participant_number") or 0)
         number = next(n for n in itertools.count(last + 1) if not self.find(f"p{n:03}"))
         self._database.remember("last_participant_number", str(number))
-        return self._add(f"p{number:03}", name)
+        return self._add(f"p{number:03}", name, given=False)
 
     def rename(self, profile: Profile, name: str) -> Profile:
         return self.save(profile._replace(name=name))
@@ -99,9 +103,11 @@ class Profiles:
         query = f"{_SELECT} WHERE {condition} LIMIT 1"
         return next((Profile(*row) for row in self._database.read(query, value)), None)
 
-    def _add(self, participant: str, name: str, code_hash: str | None = None) -> Profile:
+    def _add(
+        self, participant: str, name: str, code_hash: str | None = None, *, given: bool = True
+    ) -> Profile:
         profile = Profile(str(uuid.uuid4()), participant, name)
-        self._database.write(_INSERT, *_row(profile, code_hash))
+        self._database.write(_INSERT, *_row(profile, code_hash, given=given))
         return profile
 
 
@@ -109,5 +115,11 @@ def search_text(profile: Profile) -> str:
     return plain(f"{profile.participant}\n{profile.name}")
 
 
-def _row(profile: Profile, code_hash: str | None = None) -> tuple[str | None, ...]:
-    return *profile, code_hash, search_text(profile)
+def _row(
+    profile: Profile, code_hash: str | None = None, *, given: bool = True
+) -> tuple[str | None, ...]:
+    """An ID that was `given`, and not made up here, means the same person on every kiosk."""
+    given_id = None
+    if given and profile.participant != GUEST:
+        given_id = hashlib.sha256(profile.participant.encode()).hexdigest()[:24]
+    return *profile, code_hash, search_text(profile), given_id

@@ -49,7 +49,7 @@ class Runs:
         values = (run.id, *(attempt._asdict() | encoded).values())
         with self._database.transaction() as connection:
             connection.execute(
-                "INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values
+                "INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)", values
             )
             if wav:
                 connection.execute(
@@ -63,11 +63,12 @@ class Runs:
         """Replace an attempt's row, and the scores that follow from it."""
         with self._database.transaction() as connection:
             connection.execute(
-                "UPDATE attempts SET data = ? WHERE run = ? AND number = ?",
+                "UPDATE attempts SET data = ?, amended = amended + 1 WHERE run = ? AND number = ?",
                 (json.dumps(attempt.row), run.id, attempt.number),
             )
             connection.execute(
-                "UPDATE runs SET scores = ?, last_active_utc = ? WHERE id = ?",
+                "UPDATE runs SET scores = ?, last_active_utc = ?,"
+                " edits = edits || ' ' || hex(randomblob(4)) WHERE id = ?",
                 (_columns(run)["scores"], utc_text(run.last_active), run.id),
             )
 
@@ -98,16 +99,16 @@ class Runs:
 
     def all(self) -> Iterator[Run]:
         """Every run, oldest first."""
-        return self._database.decoded(_run, "SELECT * FROM runs ORDER BY started_utc, rowid")
+        return self._database.decoded(decode_run, "SELECT * FROM runs ORDER BY started_utc, rowid")
 
     def of(self, profile: str) -> list[Run]:
         """One person's runs, newest first."""
         query = "SELECT * FROM runs WHERE profile = ? ORDER BY started_utc DESC, rowid DESC"
-        return list(self._database.decoded(_run, query, profile))
+        return list(self._database.decoded(decode_run, query, profile))
 
     def newest(self, count: int, skipped: int = 0) -> list[Run]:
         query = "SELECT * FROM runs ORDER BY started_utc DESC, rowid DESC LIMIT ? OFFSET ?"
-        return list(self._database.decoded(_run, query, count, skipped))
+        return list(self._database.decoded(decode_run, query, count, skipped))
 
     def interrupted(self, profile: str) -> list[Run]:
         """Newest first."""
@@ -115,7 +116,7 @@ class Runs:
             "SELECT * FROM runs WHERE profile = ? AND status = 'running' AND NOT simulated"
             " ORDER BY rowid DESC"
         )
-        return list(self._database.decoded(_run, query, profile))
+        return list(self._database.decoded(decode_run, query, profile))
 
     def has_taken(self, profile: str, test: str) -> bool:
         """Whether the person themself has finished this test before."""
@@ -165,7 +166,7 @@ def _attempt(row: sqlite3.Row) -> Attempt:
     return Attempt(*row)._replace(row=data, spoiled=bool(row["spoiled"]), frames=frames)
 
 
-def _run(row: sqlite3.Row) -> Run:
+def decode_run(row: sqlite3.Row) -> Run:
     zone = timezone(timedelta(minutes=row["utc_offset_minutes"]))
     fields = {name: row[name] for name in _PLAIN}
     fields.update({name: bool(row[name]) for name in _FLAGS})

@@ -18,8 +18,27 @@ MIGRATIONS: Sequence[str] = (
         name TEXT NOT NULL,
         comment TEXT NOT NULL,
         code_hash TEXT UNIQUE,  -- of a library visitor's history code
-        search TEXT NOT NULL  -- the participant and the name, without capitals and accents
+        search TEXT NOT NULL,  -- the participant and the name, without capitals and accents
+        given_id TEXT,  -- a hash of the ID as staff gave it, which holds on other kiosks too
+        edits TEXT NOT NULL DEFAULT (hex(randomblob(4)))  -- see edits.py
     );
+    CREATE INDEX profiles_by_given_id ON profiles (given_id);
+    CREATE TRIGGER mark_profile_edit AFTER UPDATE OF name, comment ON profiles
+    WHEN new.edits = old.edits AND (new.name, new.comment) != (old.name, old.comment) BEGIN
+        UPDATE profiles SET edits = edits || ' ' || hex(randomblob(4)) WHERE id = new.id;
+    END;
+    CREATE TABLE aliases (  -- a person's UUIDs on other kiosks
+        id TEXT PRIMARY KEY,
+        profile TEXT NOT NULL REFERENCES profiles ON DELETE CASCADE
+    ) WITHOUT ROWID;
+    CREATE INDEX aliases_of_profile ON aliases (profile);
+    CREATE TABLE deleted_profiles (id TEXT PRIMARY KEY) WITHOUT ROWID;  -- UUID, alias or given_id
+    CREATE TRIGGER remember_deleted_profile BEFORE DELETE ON profiles BEGIN
+        INSERT OR IGNORE INTO deleted_profiles
+        SELECT old.id UNION SELECT id FROM aliases WHERE profile = old.id
+        UNION SELECT old.given_id WHERE old.given_id IS NOT NULL;
+        DELETE FROM preferences WHERE name = 'participant' AND value = old.participant;
+    END;
     CREATE TABLE runs (
         id TEXT PRIMARY KEY,
         profile TEXT NOT NULL REFERENCES profiles ON DELETE CASCADE,
@@ -50,8 +69,16 @@ MIGRATIONS: Sequence[str] = (
         sitting TEXT,
         battery TEXT,
         battery_size INTEGER,
-        field_degrees REAL
+        field_degrees REAL,
+        fork_of TEXT,  -- the run that it began as, if two kiosks went on with that one
+        edits TEXT NOT NULL DEFAULT ''
     );
+    CREATE TRIGGER mark_run_edit AFTER UPDATE OF tag, comment ON runs
+    WHEN new.edits = old.edits AND (new.tag, new.comment) != (old.tag, old.comment) BEGIN
+        UPDATE runs SET edits = edits || ' ' || hex(randomblob(4)) WHERE id = new.id;
+    END;
+    CREATE INDEX runs_by_fork ON runs (fork_of) WHERE fork_of IS NOT NULL;
+    CREATE INDEX runs_by_activity ON runs (last_active_utc);
     CREATE INDEX runs_by_time ON runs (started_utc);
     CREATE INDEX runs_of_profile ON runs (profile, started_utc);
     CREATE TABLE attempts (
@@ -67,6 +94,7 @@ MIGRATIONS: Sequence[str] = (
         flash_ms REAL,
         spoiled INTEGER NOT NULL,
         frames BLOB NOT NULL,  -- microseconds between flips, as little-endian 32-bit integers
+        amended INTEGER NOT NULL,  -- how often its data was replaced
         PRIMARY KEY (run, number)
     ) WITHOUT ROWID;
     CREATE TABLE recordings (
@@ -98,13 +126,22 @@ def version_of(connection: sqlite3.Connection, path: Path) -> int:
     return int(version)
 
 
+def old_format_copy(path: Path, version: int | str) -> Path:
+    return path.with_suffix(f".v{version}.backup")
+
+
 def migrate(connection: sqlite3.Connection, path: Path, version: int) -> None:
-    """Bring the file from `version` up to date, wholly or not at all, after a backup."""
+    """Bring the file from `version` up to date, after a backup."""
     if version == len(MIGRATIONS):
         return
     if version:
-        with closing(sqlite3.connect(path.with_suffix(f".v{version}.backup"))) as backup:
+        with closing(sqlite3.connect(old_format_copy(path, version))) as backup:
             connection.backup(backup)
+    upgrade(connection, path, version)
+
+
+def upgrade(connection: sqlite3.Connection, path: Path, version: int) -> None:
+    """Take all the steps from `version`, or none."""
     steps = "".join(MIGRATIONS[version:])
     try:
         connection.executescript(

@@ -1,0 +1,124 @@
+"""Copies a run from one history to another, or brings an earlier copy up to date."""
+
+import json
+import sqlite3
+import uuid
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+from cogkiosk.storage import rows
+from cogkiosk.storage.edits import Record, both, settled
+from cogkiosk.storage.reader import Reader
+from cogkiosk.storage.runs import decode_run
+
+Fate = Literal["added", "updated", "known", "deleted"]
+
+_PLACE = ("id", "profile", "fork_of")  # these may differ between two copies of a run
+_STAGES = ("running", "stopped", "finished")
+
+
+class Copier:
+    def __init__(self, source: Reader, target: Reader) -> None:
+        self._source, self._target = source, target
+        self._select = f"SELECT {', '.join(rows.columns(target, 'runs'))} FROM runs"
+        attempt = [name for name in rows.columns(target, "attempts") if name != "run"]
+        self._attempts = f"SELECT {', '.join(attempt)} FROM attempts WHERE run = ? ORDER BY number"
+        self._put = (
+            f"INSERT INTO attempts (run, {', '.join(attempt)}) VALUES (?{', ?' * len(attempt)})"
+            " ON CONFLICT DO UPDATE SET data = excluded.data, amended = excluded.amended"
+        )
+
+    def theirs(self) -> Iterator[Record]:
+        return map(dict, self._source.read(f"{self._select} ORDER BY rowid"))
+
+    def nothing_new(self, theirs: Record) -> Fate | None:
+        """The fate of a run, if that can be told without reading its attempts."""
+        ours = self._target.first(f"{self._select} WHERE id = ?", theirs["id"])
+        if ours is None:
+            return "deleted" if self._deleted(theirs["id"]) else None
+        same = all(ours[name] == value for name, value in theirs.items() if name not in _PLACE)
+        return "known" if same and theirs["status"] == "finished" else None
+
+    def take(self, connection: sqlite3.Connection, run: str, owner: Callable[[str], str]) -> Fate:
+        """`owner` turns their profile into ours, and is asked only if the run is added."""
+        (theirs,) = self._source.decoded(_checked, f"{self._select} WHERE id = ?", run)
+        attempts = self._their_attempts(run)
+        root = theirs["fork_of"] or run
+        place = {"id": run, "fork_of": theirs["fork_of"]}
+        query = f"{self._select} WHERE id = ?1 OR fork_of = ?1 ORDER BY id != ?2"
+        for ours in map(dict, list(self._target.read(query, root, run))):
+            held = list(self._target.read(self._attempts, ours["id"]))
+            parting = next((b for a, b in zip(held, attempts, strict=False) if _differ(a, b)), None)
+            if parting is None:
+                return self._update(connection, ours, held, theirs, attempts)
+            if ours["id"] == run:  # both kiosks went on with it: neither's answers may be lost
+                fork = uuid.uuid5(uuid.NAMESPACE_OID, f"{run}{tuple(parting)}")
+                place = {"id": str(fork), "fork_of": root}
+        if self._deleted(run) or self._deleted(root) or self._deleted(place["id"]):
+            return "deleted"
+        rows.insert(connection, "runs", theirs | place | {"profile": owner(theirs["profile"])})
+        self._copy(connection, run, place["id"], attempts)
+        return "added"
+
+    def _update(
+        self,
+        connection: sqlite3.Connection,
+        ours: Record,
+        held: list[sqlite3.Row],
+        theirs: Record,
+        attempts: list[sqlite3.Row],
+    ) -> Fate:
+        ahead = _advance(theirs, attempts) > _advance(ours, held)
+        retimed = [
+            new
+            for old, new in zip(held, attempts, strict=False)
+            if new["data"] != old["data"] and (new["amended"], ahead) > (old["amended"], False)
+        ]
+        newer = retimed + attempts[len(held) :]
+        self._copy(connection, theirs["id"], ours["id"], newer)
+        run = {name: value for name, value in theirs.items() if ahead and name not in _PLACE}
+        run |= settled(ours, theirs, {"tag": both, "comment": both})
+        return "updated" if rows.update(connection, "runs", ours, run) or newer else "known"
+
+    def _their_attempts(self, run: str) -> list[sqlite3.Row]:
+        return list(self._source.decoded(_readable, self._attempts, run))
+
+    def _copy(
+        self, connection: sqlite3.Connection, theirs: str, ours: str, attempts: list[sqlite3.Row]
+    ) -> None:
+        connection.executemany(self._put, ((ours, *attempt) for attempt in attempts))
+        numbers = {attempt["number"] for attempt in attempts}
+        for (number,) in self._source.read("SELECT attempt FROM recordings WHERE run = ?", theirs):
+            if number in numbers:  # one at a time, since they are large
+                query = "SELECT ?, attempt, wav FROM recordings WHERE run = ? AND attempt = ?"
+                recording = self._source.read(query, ours, theirs, number)
+                connection.executemany(
+                    "INSERT OR IGNORE INTO recordings VALUES (?, ?, ?)", recording
+                )
+
+    def _deleted(self, run: str) -> bool:
+        return bool(self._target.first("SELECT 1 FROM deleted_runs WHERE id = ?", run))
+
+
+def _checked(row: sqlite3.Row) -> Record:
+    """A run that History could not show would spoil this kiosk too."""
+    if decode_run(row).status not in _STAGES:
+        raise ValueError
+    return dict(row)
+
+
+def _readable(attempt: sqlite3.Row) -> sqlite3.Row:
+    json.loads(attempt["data"])
+    return attempt
+
+
+def _differ(one: sqlite3.Row, other: sqlite3.Row) -> bool:
+    """Whether they are two attempts, and not one that staff have timed since."""
+    if one["amended"] or other["amended"]:
+        return any(one[name] != other[name] for name in ("phase", "trial", "outcome", "frames"))
+    return tuple(one) != tuple(other)
+
+
+def _advance(run: Record, attempts: list[sqlite3.Row]) -> tuple[int, int, int, str]:
+    amended = sum(attempt["amended"] for attempt in attempts)
+    return len(attempts), _STAGES.index(run["status"]), amended, run["last_active_utc"]

@@ -1,0 +1,86 @@
+"""Opens another history to read from, and changes nothing in or beside it."""
+
+import sqlite3
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from cogkiosk.errors import UserError, reason
+from cogkiosk.storage import schema
+from cogkiosk.storage.reader import Reader, explained
+
+_COPY_PAGES = 1024
+
+
+class Source(Reader):
+    """One snapshot of the file, in the present format."""
+
+    def __init__(self, connection: sqlite3.Connection, path: Path, mark: object) -> None:
+        super().__init__(connection, path)
+        self._mark = mark
+
+    def check_unchanged(self) -> None:
+        """A file that was read without locks must not have been written meanwhile."""
+        if self._mark and self._mark != _mark(self.path):
+            raise UserError(f"{self.path} changed while it was read; merge it again")
+
+
+@contextmanager
+def opened(file: Path, tick: Callable[[], None]) -> Iterator[Source]:
+    """`tick` is called now and then, and may raise to give up."""
+    with ExitStack() as stack:
+        try:
+            with explained(file):
+                source = _open(file, tick, stack)
+        except OSError as error:
+            raise UserError(f"{file} cannot be read: {reason(error)}") from None
+        with source.watched(tick):
+            source.check()
+        yield source
+
+
+def _open(file: Path, tick: Callable[[], None], stack: ExitStack) -> Source:
+    def connect(path: Path, how: str) -> sqlite3.Connection:
+        return stack.enter_context(closing(sqlite3.connect(f"{path.as_uri()}?{how}", uri=True)))
+
+    def scratch() -> Path:
+        return Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cogkiosk-"))) / "copy"
+
+    real, mark = file.resolve(strict=True), None
+    if not real.is_file():
+        raise UserError(f"{file} is not a file; name a backup or a kiosk's history.sqlite3")
+    if not Path(f"{real}-wal").exists():
+        real.open("rb").close()  # for the system's own words, if it refuses
+        # Nobody has it open. Locking would need files beside it, which read-only media refuse.
+        mark, connection = _mark(file), connect(real, "immutable=1")
+    elif Path(f"{real}-shm").exists():
+        connection = connect(real, "mode=ro")
+    else:  # copied with its journal, for which SQLite must write an index
+        copy = scratch()
+        for suffix in ("", "-wal"):
+            _copy_file(Path(f"{real}{suffix}"), Path(f"{copy}{suffix}"), tick)
+        connection = connect(copy, "mode=rw")
+    connection.execute("BEGIN")
+    if connection.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
+        raise UserError(f"{file} is not a cogkiosk history or backup")
+    if (version := schema.version_of(connection, file)) < len(schema.MIGRATIONS):
+        old, connection = connection, connect(scratch(), "mode=rwc")
+        old.backup(connection, pages=_COPY_PAGES, progress=lambda *counts: tick())
+        schema.upgrade(connection, file, version)
+    return Source(connection, file, mark)
+
+
+def _copy_file(origin: Path, copy: Path, tick: Callable[[], None]) -> None:
+    with origin.open("rb") as reading, copy.open("wb") as writing:
+        while chunk := reading.read(2**22):
+            writing.write(chunk)
+            tick()
+
+
+def _mark(file: Path) -> object:
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
