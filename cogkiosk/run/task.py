@@ -9,6 +9,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 from cogkiosk.display.items import Colour, Items
 from cogkiosk.errors import UserError
 from cogkiosk.i18n.words import Words
+from cogkiosk.run.dictionary import Dictionary
 from cogkiosk.run.observer import ObserverKind
 from cogkiosk.run.report import Explanation, Feedback, Headline, Instructions, Report
 from cogkiosk.run.scores import Column, Result
@@ -85,6 +86,7 @@ class Task:
     trial: Callable[[Any, TrialContext], Trial]
     feedback: Callable[[Row, Words], Feedback]
     columns: tuple[str, ...]  # of a trial's row, in the order of the export
+    dictionary: Callable[[], Dictionary]  # a call, since only exports need it
     gap_ms: float = 300  # of empty field between trials, while the last one is saved
     longest_trial_s: Callable[[Row], float] = lambda settings: 0  # where that is minutes
     linger_ms: float = 0  # of empty field after a trial, so that a late press hits no button

@@ -1,9 +1,16 @@
 from typing import Any
 
 from cogkiosk.i18n.words import msg
+from cogkiosk.run.dictionary import Dictionary
 from cogkiosk.run.report import Headline
 from cogkiosk.run.task import Analysis, Form, Task
 from cogkiosk.tasks.digit_monitoring import observer, procedure, setup, texts
+
+
+def _dictionary() -> Dictionary:
+    from cogkiosk.tasks.digit_monitoring.dictionary import DICTIONARY
+
+    return DICTIONARY
 
 
 def _analysis() -> Analysis[Any]:
@@ -31,6 +38,7 @@ TASK = Task(
     trial=procedure.trial,
     feedback=texts.feedback,
     columns=procedure.COLUMNS,
+    dictionary=_dictionary,
     longest_trial_s=lambda settings: settings["duration"],
     linger_ms=2000,
     order_matters=True,

@@ -2,9 +2,16 @@ from functools import partial
 from typing import Any
 
 from cogkiosk.i18n.words import msg
+from cogkiosk.run.dictionary import Dictionary
 from cogkiosk.run.report import Headline
 from cogkiosk.run.task import Analysis, Form, Task
 from cogkiosk.tasks.dot_comparison import observer, procedure, texts
+
+
+def _dictionary() -> Dictionary:
+    from cogkiosk.tasks.dot_comparison.dictionary import DICTIONARY
+
+    return DICTIONARY
 
 
 def _analysis() -> Analysis[Any]:
@@ -32,6 +39,7 @@ TASK = Task(
     trial=procedure.trial,
     feedback=texts.feedback,
     columns=procedure.COLUMNS,
+    dictionary=_dictionary,
     headline=Headline("w", msg("Weber fraction w"), decimals=2, scale=(0, 0.6)),
     analysis=_analysis,
     observer=observer.OBSERVER,

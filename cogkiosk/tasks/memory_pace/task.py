@@ -3,10 +3,17 @@ from functools import partial
 from typing import Any
 
 from cogkiosk.i18n.words import msg
+from cogkiosk.run.dictionary import Dictionary
 from cogkiosk.run.report import Headline
 from cogkiosk.run.task import Analysis, Blocks, Form, Task
 from cogkiosk.tasks.memory_pace import design, observer, procedure, setup, speech, texts
 from cogkiosk.tasks.memory_pace.materials import FIELD
+
+
+def _dictionary() -> Dictionary:
+    from cogkiosk.tasks.memory_pace.dictionary import DICTIONARY
+
+    return DICTIONARY
 
 
 def _analysis(aloud: bool) -> Analysis[Any]:
@@ -70,6 +77,7 @@ REFRESHING = Task(
     trial=procedure.quick,
     feedback=texts.feedback,
     columns=procedure.COLUMNS,
+    dictionary=_dictionary,
     order_matters=True,
     uses_words=True,
     headline=Headline("pace_s", msg("Seconds an item"), 2, scale=(0, 0.6), has_interval=False),

@@ -1,9 +1,16 @@
 from typing import Any
 
 from cogkiosk.i18n.words import msg
+from cogkiosk.run.dictionary import Dictionary
 from cogkiosk.run.report import Headline
 from cogkiosk.run.task import Analysis, Form, Task
 from cogkiosk.tasks.subitizing import observer, procedure, texts
+
+
+def _dictionary() -> Dictionary:
+    from cogkiosk.tasks.subitizing.dictionary import DICTIONARY
+
+    return DICTIONARY
 
 
 def _analysis() -> Analysis[Any]:
@@ -27,6 +34,7 @@ TASK = Task(
     trial=procedure.trial,
     feedback=texts.feedback,
     columns=procedure.COLUMNS,
+    dictionary=_dictionary,
     headline=Headline("range", msg("Subitizing range"), decimals=1, scale=(0, 8)),
     analysis=_analysis,
     observer=observer.OBSERVER,

@@ -2,9 +2,16 @@ from functools import partial
 from typing import Any
 
 from cogkiosk.i18n.words import msg
+from cogkiosk.run.dictionary import Dictionary
 from cogkiosk.run.report import Headline
 from cogkiosk.run.task import Analysis, Form, Task
 from cogkiosk.tasks.task_switching import observer, procedure, sequence, texts
+
+
+def _dictionary() -> Dictionary:
+    from cogkiosk.tasks.task_switching.dictionary import DICTIONARY
+
+    return DICTIONARY
 
 
 def _analysis() -> Analysis[Any]:
@@ -33,6 +40,7 @@ TASK = Task(
     trial=procedure.trial,
     feedback=texts.feedback,
     columns=procedure.COLUMNS,
+    dictionary=_dictionary,
     gap_ms=procedure.GAP_MS,
     order_matters=True,
     pause_ends_block=True,

@@ -1,0 +1,24 @@
+"""What the test's own columns mean."""
+
+from cogkiosk.run.dictionary import CORRECT, Dictionary, Entry
+from cogkiosk.tasks.dot_comparison.procedure import PAIRS, SIZE_RULES
+
+_COLOURS = ("blue", "yellow")
+
+DICTIONARY = Dictionary(
+    {
+        "n_blue": Entry("How many blue dots were flashed"),
+        "n_yellow": Entry("How many yellow dots were flashed"),
+        "ratio": Entry("The smaller count to the larger", levels=tuple(PAIRS)),
+        "more": Entry("The colour that had more dots", levels=_COLOURS),
+        "size_rule": Entry(
+            "Whether the colours had the same mean dot size or the same total area",
+            levels=SIZE_RULES,
+        ),
+        "response": Entry("The answer", levels=_COLOURS),
+        "correct": CORRECT,
+        "rt_ms": Entry("From the dots' onset to the answer", "ms"),
+        "area_blue": Entry("The share of the field that the blue dots covered"),
+        "area_yellow": Entry("The share of the field that the yellow dots covered"),
+    }
+)

@@ -1,0 +1,62 @@
+"""What the test's own columns mean."""
+
+from pathlib import PureWindowsPath
+
+from cogkiosk.run.dictionary import Dictionary, Entry
+from cogkiosk.run.steps import Row
+from cogkiosk.tasks.memory_pace.design import STAGES
+from cogkiosk.tasks.memory_pace.materials import NAMES
+from cogkiosk.tasks.memory_pace.memory_tests import CLOSE_ENOUGH_DEG
+from cogkiosk.tasks.memory_pace.metronome import CUMULATIVE, PENDULUM
+
+
+def _without_folders(settings: Row) -> Row:
+    """A folder may be named after its user. Windows paths take either kind of slash."""
+    paths = settings.get("pictures")
+    return {"pictures": paths and [PureWindowsPath(path).name for path in paths]}
+
+
+DICTIONARY = Dictionary(
+    {
+        "stage": Entry("The part of the form", levels=STAGES),
+        "kind": Entry(
+            "The planned probe (new, last, other or a position), the pace to rate (seconds, or"
+            " own), or in practice the material"
+        ),
+        "material": Entry("What was to be remembered", levels=tuple(NAMES)),
+        "set_size": Entry("How many items were to be remembered"),
+        "items": Entry("The items in order: letters, words, hues in degrees, or pictures' names"),
+        "metronome": Entry("A growing row of stars, or one star", levels=(CUMULATIVE, PENDULUM)),
+        "start_pace_s": Entry("The time for each beat at the trial's start", "s"),
+        "pace_s": Entry("The time for each beat at the trial's end", "s"),
+        "mean_pace_s": Entry("The mean time for each beat", "s"),
+        "speed_ups": Entry("Steps faster, also while the stars ran alone"),
+        "slow_downs": Entry("Steps slower, also while the stars ran alone"),
+        "solos": Entry("How often the stars were tried alone before the trial"),
+        "beats": Entry("How many beats were shown"),
+        "beats_ms": Entry("Each beat's measured onset from the first, in ms, with spaces between"),
+        "beat_error_ms": Entry("The worst beat's distance from its ideal time", "ms"),
+        "last_position": Entry("The position of the last beat's item, from 1"),
+        "memory_test": Entry(
+            "What was asked after the beats",
+            levels=("line_up", "wheel", "typed", "probe", "rating"),
+        ),
+        "probe": Entry("The item shown as the probe"),
+        "position": Entry("The cued or matching item's position, from 1"),
+        "distance": Entry("Positions forward from the last beat's item to the probed one"),
+        "response": Entry("The chosen item, the hue, the typed words (? for none), or yes or no"),
+        "correct": Entry(
+            f"1 if the answer was right, or a hue within {CLOSE_ENOUGH_DEG} degrees; for typed"
+            " words, the share that were right"
+        ),
+        "error_deg": Entry("The chosen hue's distance from the right one", "degrees"),
+        "confidence": Entry("How sure the person was of keeping up with the pace, from 0 to 1"),
+        "rt_ms": Entry("From the question's onset to the final answer", "ms"),
+        "spoken_pace_s": Entry("The time for each spoken item, estimated from the recording", "s"),
+        "taps_ms": Entry("When staff marked each spoken cycle's end, in ms, with spaces between"),
+        "tapped_pace_s": Entry("The time for each spoken item, from those marks", "s"),
+        "tapped_lag_s": Entry("The mean lag of those marks behind the metronome's cycles", "s"),
+        "last_spoken": Entry("The position of the item spoken last, as staff noted it"),
+    },
+    impersonal=_without_folders,
+)

@@ -1,0 +1,15 @@
+"""What the test's own columns mean."""
+
+from cogkiosk.run.dictionary import CORRECT, Dictionary, Entry
+from cogkiosk.tasks.task_switching.procedure import LEFT, RIGHT
+from cogkiosk.tasks.task_switching.sequence import RULES
+
+DICTIONARY = Dictionary(
+    {
+        "rule": Entry("The question: odd or even, or smaller or bigger than 5", levels=RULES),
+        "digit": Entry("The digit shown"),
+        "response": Entry("The answer", levels=(LEFT, RIGHT)),
+        "correct": CORRECT,
+        "rt_ms": Entry("From the onset of the question and the digit to the answer", "ms"),
+    }
+)
