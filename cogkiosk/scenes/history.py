@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from cogkiosk.i18n.words import Words
+from cogkiosk.run.change import headline_score
 from cogkiosk.run.records import Run, comparable
 from cogkiosk.run.report import Axis, Chart, Curve, Mark, Point, Points, estimate_text, round_axis
-from cogkiosk.run.scores import Estimate
 from cogkiosk.run.task import Task
 from cogkiosk.scenes.result import conditions
 from cogkiosk.ui import theme
@@ -80,7 +80,7 @@ def history_page(
         for key, run in enumerate(shown[first : first + RUNS_PER_PAGE], 1)
     ]
     charted = shown[first // RUNS_PER_CHART * RUNS_PER_CHART :][:RUNS_PER_CHART]
-    chart = chart_card(_trend(t, task, charted[::-1], alike))
+    chart = chart_card(trend(t, task, charted[::-1], alike))
     if len(shown) == len(alike):
         counts = {"shown": t.number(len(shown)), "all": t.number(len(of_test))}
         lead = t("Runs taken the same way: {shown} of {all}.", **counts)
@@ -90,10 +90,6 @@ def history_page(
         lead = t("All runs. Those taken in different ways cannot be compared fairly.")
     body = Split([Grow(chart), Grow(Column(entries, 14), 0.9)])
     return Page("history", t(task.title), body, actions, None, eyebrow, lead)
-
-
-def _headline_score(task: Task, run: Run) -> Estimate:
-    return run.scores.get(task.headline.score, Estimate(None))
 
 
 def _entry(t: Words, task: Task, run: Run, key: str, do: Callable[[], None]) -> Node:
@@ -106,7 +102,7 @@ def _entry(t: Words, task: Task, run: Run, key: str, do: Callable[[], None]) -> 
         notes.insert(0, t(task.form(run.form).label))
     if run.tag:
         notes.append(run.tag)
-    score = estimate_text(t, _headline_score(task, run), task.headline.decimals)
+    score = estimate_text(t, headline_score(task, run), task.headline.decimals)
     style = theme.STRONG._replace(size=22)
     value = Label(score if run.finished else t("Not finished"), style._replace(colour=theme.ACCENT))
     when = t.moment(run.started)
@@ -114,14 +110,15 @@ def _entry(t: Words, task: Task, run: Run, key: str, do: Callable[[], None]) -> 
     return button(Action(when, do, key), content=Column(lines, 2))
 
 
-def _trend(t: Words, task: Task, runs: Sequence[Run], alike: Sequence[Run]) -> Chart:
+def trend(t: Words, task: Task, runs: Sequence[Run], alike: Sequence[Run]) -> Chart:
+    """`runs` are oldest first."""
     alike_ids = {run.id for run in alike}
     same: list[Point] = []
     other: list[Point] = []
     doubtful: list[Point] = []
     ticks: list[tuple[float, str]] = []
     for run in runs:
-        value, low, high, _, _ = _headline_score(task, run)
+        value, low, high, _, _ = headline_score(task, run)
         if value is not None:
             kind = doubtful if run.warnings else same if run.id in alike_ids else other
             kind.append(Point(len(ticks), value, low, high))

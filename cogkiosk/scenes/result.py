@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cogkiosk.i18n.words import Words, msg
 from cogkiosk.run.records import Run
 from cogkiosk.run.report import Report, interval_text, round_axis
-from cogkiosk.run.scores import TOO_FEW_ANSWERS, Result
+from cogkiosk.run.scores import TOO_FEW_ANSWERS, UNFINISHED, Estimate, Result
 from cogkiosk.run.task import Task
 from cogkiosk.ui import theme
 from cogkiosk.ui.canvas import Action
@@ -16,6 +16,7 @@ from cogkiosk.ui.shapes import RULE, Card, dot
 from cogkiosk.ui.text import Label
 
 NOT_MEDICAL = msg("This is not a medical test.")
+NO_DIAGNOSIS = msg("It cannot diagnose anything, and it does not rank you against other people.")
 _DEVICES = {"keyboard": msg("keyboard"), "mouse": msg("mouse"), "touch": msg("touch")}
 
 
@@ -27,16 +28,17 @@ def result_page(
     report: Report,
     actions: Sequence[Action],
     done: Action,
+    change: str = "",
 ) -> Page:
-    given = result.scores[task.headline.score].value is not None
-    number = _number_card(t, task, run, result, report)
+    number = number_card(t, task, run, result, report)
     return Page(
         "result",
-        report.sentence if given else t("This run gives no reliable number"),
+        sentence(t, task, result, report),
         Split([Grow(number, 2), Grow(chart_card(report.chart), 3)]),
         actions,
         done,
         run_title(t, task, run),
+        change,
         also_primary=["Esc"],
     )
 
@@ -45,6 +47,30 @@ def unfinished_page(t: Words, task: Task, run: Run, delete: Action, done: Action
     lead = t("A run that was not finished has no result.")
     title = run_title(t, task, run)
     return Page("unfinished", t("Not finished"), Node(), [delete], done, title, lead, ["Esc"])
+
+
+def sentence(t: Words, task: Task, result: Result, report: Report) -> str:
+    given = result.scores[task.headline.score].value is not None
+    return report.sentence if given else t("This run gives no reliable number")
+
+
+def title_with_form(t: Words, task: Task, run: Run) -> str:
+    form = [t(task.form(run.form).label)] if len(task.forms) > 1 else []
+    return " · ".join([t(task.title), *form])
+
+
+def why_no_number(t: Words, run: Run, estimate: Estimate) -> str:
+    return t(estimate.reason or (TOO_FEW_ANSWERS if run.finished else UNFINISHED))
+
+
+def interval_line(t: Words, task: Task, estimate: Estimate) -> str:
+    interval = interval_text(t, estimate, task.headline.decimals)
+    return interval and t("95% interval: {interval}", interval=interval)
+
+
+def score_bar(t: Words, task: Task, estimate: Estimate) -> Node:
+    ends = [value for value in estimate[:3] if isinstance(value, int | float)]
+    return interval_bar(estimate, round_axis(t, "", [*task.headline.scale, *ends], 5))
 
 
 def run_title(t: Words, task: Task, run: Run) -> str:
@@ -63,23 +89,21 @@ def conditions(t: Words, run: Run) -> list[str]:
     return parts
 
 
-def _number_card(t: Words, task: Task, run: Run, result: Result, report: Report) -> Node:
+def number_card(t: Words, task: Task, run: Run, result: Result, report: Report) -> Node:
     headline = task.headline
     estimate = result.scores[headline.score]
     parts: list[Node] = [Label(t(headline.label), theme.CAPTION)]
     notes = [report.context, t(NOT_MEDICAL)]
     if estimate.value is None:
-        reason = estimate.reason or TOO_FEW_ANSWERS
-        parts += [Label("–", theme.NUMBER), Label(t(reason), theme.STRONG)]
+        parts += [Label("–", theme.NUMBER), Label(why_no_number(t, run, estimate), theme.STRONG)]
     else:
         parts.append(Label(t.number(estimate.value, headline.decimals), theme.NUMBER))
-        if interval := interval_text(t, estimate, headline.decimals):
-            parts.append(Label(t("95% interval: {interval}", interval=interval), theme.STRONG))
+        if interval := interval_line(t, task, estimate):
+            parts.append(Label(interval, theme.STRONG))
             notes.insert(0, t("One run gives a range, not an exact number."))
         elif estimate.note:
             notes.insert(0, t(estimate.note))
-        ends = [value for value in estimate[:3] if isinstance(value, int | float)]
-        parts.append(interval_bar(estimate, round_axis(t, "", [*headline.scale, *ends], 5)))
+        parts.append(score_bar(t, task, estimate))
     parts += [Label(t(warning), theme.WARNING) for warning in result.warnings]
 
     precision = t("Precise timing") if run.precise else t("Less precise timing")

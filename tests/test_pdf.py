@@ -1,0 +1,174 @@
+"""Sheets of paper: their PDF, and printing them."""
+
+import os
+import sys
+from contextlib import closing
+from dataclasses import replace
+from datetime import timedelta
+from functools import cache
+
+import pypdfium2
+import pytest
+
+from cogkiosk.display.items import Picture, Text, placed
+from cogkiosk.errors import UserError
+from cogkiosk.exchange import printing
+from cogkiosk.exchange.pdf import PAPERS, Sheet, pdf_bytes
+from cogkiosk.exchange.windows_printing import rendered
+from cogkiosk.i18n.catalogues import Languages
+from cogkiosk.i18n.words import Words
+from cogkiosk.run.change import CAVEAT, change_since, headline_score
+from cogkiosk.run.records import MAX_COMMENT_LENGTH, Profile, Sitting
+from cogkiosk.scenes.result import NOT_MEDICAL
+from cogkiosk.scenes.sheets import battery_sheet, run_sheet
+from cogkiosk.simulation.simulate import Simulation
+from cogkiosk.storage.store import Store
+from cogkiosk.tasks import all_tasks, task_named
+from tests.helpers import MEMORY
+from tests.test_layout import faults
+
+TYPED = '=1+2 <b> ../x Ľuboš "Ø" (a\\b) &amp; {x}'
+COMMENT = (TYPED + " Slept badly, and forgot the glasses." * 9)[:MAX_COMMENT_LENGTH].strip()
+PERSON = Profile("id", "P-017", TYPED, "W" * MAX_COMMENT_LENGTH)
+FORMS = [(task.name, form.name) for task in all_tasks() for form in task.forms]
+SMALLEST_TEXT_PT = 6
+SHEET = Sheet("Letter", (Text("Ľuboš", 100, 100, 20, "#000000"),))
+
+
+def taken(test, form=None, **observer):
+    return _taken(test, task_named(test).form(form).name, **observer)
+
+
+@cache
+def _taken(test, form, **observer):
+    with closing(Store(None)) as store:
+        return Simulation(task_named(test), form, observer, refresh_hz=10).run(store, seed=1)
+
+
+def earlier_runs(task, run, count=6):
+    """Newest first, with scores that vary."""
+    estimate, runs = headline_score(task, run), []
+    for n in range(1, count + 1):
+        factor = 2 - 0.5 * ((n - 1) % 3)
+        scores = {task.headline.score: type(estimate)(*(v and v * factor for v in estimate[:3]))}
+        started = run.started - timedelta(days=30 * n)
+        runs.append(replace(run, id=f"{run.id}-{n}", started=started, scores=scores))
+    return runs
+
+
+def battery():
+    """Eight tests, among them a score with no interval, one with a warning and a withheld one."""
+    names = ["dot-comparison", "subitizing", "task-switching", "digit-monitoring", "refreshing"]
+    runs = [taken(name).run for name in [MEMORY.name, *names]]
+    runs += [taken(MEMORY.name, k=50).run, taken("task-switching", accuracy=0.5).run]
+    sitting = Sitting("sitting", "Morning <b>", len(runs))
+    return [(task_named(r.test), replace(r, comment=COMMENT, sitting=sitting)) for r in runs]
+
+
+def squeezed(text):
+    return "".join(text.split())
+
+
+def checked_text(sheet):
+    """The text of the sheet's PDF, without the spaces that lines may have been broken at."""
+    zoom = 6  # so that the screen's whole pixels do not matter
+    size = [side * zoom for side in sheet.size]
+    assert list(faults(Picture("#FFFFFF", placed(sheet.items, 0, 0, zoom)), size)) == []
+    assert min(item.size for item in sheet.items if isinstance(item, Text)) >= SMALLEST_TEXT_PT
+    (page,) = pypdfium2.PdfDocument(pdf_bytes([sheet], "title"))
+    assert page.get_size() == pytest.approx(PAPERS[sheet.paper])
+    return squeezed(page.get_textpage().get_text_range().replace("\ufffe", "-"))
+
+
+@pytest.mark.parametrize(("test", "form"), FORMS)
+def test_every_result_fits_one_page(test, form):
+    task, (run, result, _, _) = task_named(test), taken(test, form)
+    run = replace(run, comment=COMMENT)
+    history = [run, *earlier_runs(task, run)]
+    for language in Languages().codes:
+        t = Languages().words(language)
+        wanted = [PERSON.participant, TYPED, COMMENT, PERSON.comment, t(NOT_MEDICAL), t("History")]
+        wanted += [task.analysis().report(result, t).sentence, *task.explanation(t).limits]
+        wanted += [t(CAVEAT)] if change_since(run, history, task) else []
+        for paper in PAPERS:
+            text = checked_text(run_sheet(t, task, PERSON, run, result, history, paper))
+            assert [part for part in wanted if squeezed(part) not in text] == []
+
+
+def test_an_anonymous_withheld_result():
+    task, (run, result, _, _) = task_named("task-switching"), taken("task-switching", accuracy=0.5)
+    text = checked_text(run_sheet(Words(), task, Profile("id", "", ""), run, result, [run], "A4"))
+    assert squeezed(headline_score(task, run).reason) in text
+    assert not any(word in text for word in ("Participant", "History", "Comment"))
+
+
+@pytest.mark.parametrize("language", Languages().codes)
+@pytest.mark.parametrize("paper", PAPERS)
+def test_a_battery_fits_one_page(language, paper):
+    t, entries = Languages().words(language), battery()
+    history = [other for task, run in entries for other in earlier_runs(task, run)]
+    text = checked_text(battery_sheet(t, PERSON, entries, history, paper))
+    assert text.count(squeezed(COMMENT)) == len(entries)
+    wanted = [t(CAVEAT), "Morning <b>", *(t(task.title) for task, _ in entries)]
+    assert all(squeezed(part) in text for part in wanted)
+
+
+def test_a_pdf_has_a_page_for_each_sheet_and_only_its_own_font():
+    data = pdf_bytes([SHEET, SHEET], TYPED)
+    document = pypdfium2.PdfDocument(data)
+    assert (len(document), document.get_metadata_value("Title")) == (2, TYPED)
+    assert b"/FontFile2" in data
+    assert b"Helvetica" not in data
+
+
+def test_the_picture_for_a_windows_printer_is_like_the_pdf():
+    run, result, _, _ = taken(MEMORY.name)
+    sheet = run_sheet(Words(), MEMORY, PERSON, run, result, [], "A4")
+    (page,) = pypdfium2.PdfDocument(pdf_bytes([sheet], ""))
+    images = rendered(sheet), page.render(scale=2).to_pil()
+    one, other = (image.convert("L").resize((30, 42)).tobytes() for image in images)
+    assert max(abs(a - b) for a, b in zip(one, other, strict=True)) < 25
+
+
+@pytest.fixture
+def fake_lp(tmp_path, monkeypatch):
+    if sys.platform == "win32":
+        pytest.skip("Windows has no lp")
+    monkeypatch.setenv("PATH", str(tmp_path))
+
+    def install(script):
+        (tmp_path / "lp").write_text(f"#!/bin/sh\nPATH={os.defpath}\ncd '{tmp_path}'\n{script}\n")
+        (tmp_path / "lp").chmod(0o755)
+
+    return install
+
+
+def test_the_pdf_is_piped_to_lp(fake_lp, tmp_path):
+    fake_lp('printf "%s\\n" "$@" > arguments; cat > job')
+    assert printing.can_print()
+    printing.print_sheets([SHEET], TYPED)
+    assert (tmp_path / "arguments").read_text().splitlines() == ["-t", TYPED, "-o", "media=Letter"]
+    (page,) = pypdfium2.PdfDocument((tmp_path / "job").read_bytes())
+    assert page.get_textpage().get_text_range() == "Ľuboš"
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("echo 'lp: Error - No default destination.' >&2; exit 1", "No default destination"),
+        ("exit 3", "status 3"),
+        ("exec sleep 20", "did not answer"),
+    ],
+)
+def test_a_failure_to_print_names_its_cause(fake_lp, monkeypatch, script, cause):
+    monkeypatch.setattr(printing, "TIMEOUT_S", 1)
+    fake_lp(script)
+    with pytest.raises(UserError, match=cause):
+        printing.print_sheets([SHEET], "title")
+
+
+@pytest.mark.usefixtures("fake_lp")
+def test_without_lp_nothing_prints():
+    assert not printing.can_print()
+    with pytest.raises(UserError, match="could not start"):
+        printing.print_sheets([SHEET], "title")
