@@ -1,67 +1,60 @@
 """`cogkiosk export`."""
 
+import os
 import sys
 from argparse import Namespace
+from collections.abc import Iterator
 from contextlib import closing
-from datetime import date
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
 
-from cogkiosk.commands.output import print_json, print_table, with_progress
-from cogkiosk.commands.site import open_history, terminal_words
-from cogkiosk.errors import UserError
-from cogkiosk.exchange.csv_export import export_csv
-from cogkiosk.exchange.pyvdt_export import export_pyvdt, timestamps
-from cogkiosk.run.records import Run
-from cogkiosk.storage.store import Store
-from cogkiosk.tasks import all_tasks, task_named
+from cogkiosk.commands.output import print_json, print_table, show_progress
+from cogkiosk.commands.site import data_folder, open_history, terminal_words
+from cogkiosk.exporting import Exported, Request, export
+from cogkiosk.i18n.words import Words
 
-_PYVDT_TEST = "digit-monitoring"
+_MOST_LISTED = 40
 
 
 def main(options: Namespace) -> None:
     t = terminal_words(options)
+    filters = {name: getattr(options, name) for name in ("participant", "test", "since", "until")}
+    request = Request(options.format, options.out, names=not options.no_names, **filters)
+    if request.format == "pdf":
+        request = replace(request, t=t, paper=options.paper or _site_paper(options))
     with closing(open_history(options)) as store:
-        runs = _chosen_runs(store, options)
-        if options.format == "pyvdt":
-            runs = [run for run in runs if run.test == _PYVDT_TEST]
-        if unknown := {run.test for run in runs} - {task.name for task in all_tasks()}:
-            raise UserError(
-                f"this cogkiosk has no test '{min(unknown)}'; update it, or choose one with --test"
-            )
-        profiles = {profile.id: profile for profile in store.profiles.all()}
-        stored = ((profiles[r.profile], r, store.runs.attempts(r)) for r in with_progress(runs))
-        if options.format == "pyvdt":
-            # From all runs, so that a run has the same file names whatever the filters.
-            stamps = timestamps(run for run in store.runs.all() if run.test == _PYVDT_TEST)
-            written = export_pyvdt(stored, stamps, options.out)
-        else:
-            written = export_csv(stored, all_tasks(), options.out, store.runs.recordings)
-    if not runs:
-        print("cogkiosk: no stored run matches", file=sys.stderr)
-    if options.format == "csv":
-        for path in sorted(set(options.out.glob("*_trials.csv")) - set(written)):
-            print(
-                f"cogkiosk: {path} is not part of this export; it was left as it is",
-                file=sys.stderr,
-            )
+        exported = export(store, request, show_progress)
+    for remark in _remarks(request, exported):
+        print(f"cogkiosk: {remark}", file=sys.stderr)
     if options.json:
-        for path, rows in written.items():
+        for path, rows in exported.files.items():
             print_json({"file": str(path), "rows": rows})
     else:
-        print_table([[t("file"), t("rows")], *([path, str(n)] for path, n in written.items())])
+        _print_files(exported, t)
 
 
-def _chosen_runs(store: Store, options: Namespace) -> list[Run]:
-    test = task_named(options.test).name if options.test is not None else None
-    person = store.profiles.find(options.participant) if options.participant else None
-    if options.participant and not person:
-        raise UserError(f"no participant '{options.participant}' in {store.database.path}")
-    since, until = options.since or date.min, options.until or date.max
-    if since > until:
-        raise UserError("--since is after --until")
-    return [
-        run
-        for run in store.runs.all()
-        if test in (None, run.test)
-        and (person is None or run.profile == person.id)
-        and since <= run.started.date() <= until
-    ]
+def _site_paper(options: Namespace) -> str:
+    from cogkiosk.site.settings_file import read_settings  # no other format needs the settings
+
+    return read_settings(data_folder(options)).paper
+
+
+def _remarks(request: Request, exported: Exported) -> Iterator[str]:
+    if not exported.runs:
+        yield "no stored run matches"
+    if request.format == "csv":
+        for path in sorted(request.out.glob("*_trials.csv")):
+            if path not in exported.files:
+                yield f"{path} is not part of this export; it was left as it is"
+    if not request.names:
+        present = (Path(at, name) for at, _, names in os.walk(request.out) for name in names)
+        if other := next((path for path in present if path not in exported.files), None):
+            yield f"the folder also holds other files, such as {other}, which may have names"
+
+
+def _print_files(exported: Exported, t: Words) -> None:
+    listed = [[path, str(rows)] for path, rows in islice(exported.files.items(), _MOST_LISTED)]
+    print_table([[t("file"), t("rows")], *listed])
+    if more := len(exported.files) - len(listed):
+        print(" ", t.plural("and {n} more file", "and {n} more files", more))

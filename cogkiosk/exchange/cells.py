@@ -2,6 +2,7 @@
 
 import math
 import re
+from datetime import datetime
 
 from cogkiosk.run.scores import Column
 from cogkiosk.run.steps import Value
@@ -14,12 +15,26 @@ _FLAGS = {
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*(?!\1)[.,]\d+", re.ASCII)
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+_CONTROL = re.compile("[\x00-\x1f\x85\u2028\u2029]")
 _MAYBE_THOUSANDS = re.compile(r"([1-9]\d{0,2})[.,]\d{3}", re.ASCII)
 
 
 def as_spreadsheet_text(text: str) -> str:
     """With a leading apostrophe where a spreadsheet would run the text as a formula."""
     return "'" + text if text.startswith(_FORMULA_STARTS) else text
+
+
+def on_one_line(text: str) -> str:
+    """With tabs, line ends and other control characters as backslash escapes."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def csv_cell(value: object) -> object:
+    if isinstance(value, str):
+        return as_spreadsheet_text(value)
+    if isinstance(value, datetime):
+        return value.isoformat(timespec="seconds")
+    return int(value) if isinstance(value, bool) else value
 
 
 def cell_text(cell: object) -> str:

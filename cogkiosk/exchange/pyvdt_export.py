@@ -1,16 +1,19 @@
 """Writes digit-monitoring runs with PyVDT's file names, headers and units."""
 
-import csv
-import filecmp
+import hashlib
 import itertools
-import re
-from collections import Counter
+import os
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from functools import cache
 from pathlib import Path
 
 from cogkiosk.display.clock import late_frames
-from cogkiosk.exchange.cells import as_spreadsheet_text
-from cogkiosk.exchange.staging import staged
+from cogkiosk.exchange.cells import on_one_line
+from cogkiosk.exchange.csv_export import append_rows
+from cogkiosk.exchange.drafts import Drafts, file_safe
+from cogkiosk.exchange.staging import MayReplace, only_grows
+from cogkiosk.exchange.stored import Stored
 from cogkiosk.run.records import Attempt, Profile, Run
 from cogkiosk.run.steps import Row
 from cogkiosk.tasks.digit_monitoring.scoring import score
@@ -28,77 +31,69 @@ _MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"  # strftime's would follow the 
 _FRAME_LOG = "-frames.log"
 
 
-def export_pyvdt(
-    runs: Iterable[tuple[Profile, Run, Sequence[Attempt]]], stamps: Mapping[str, str], folder: Path
-) -> dict[Path, int]:
-    """Return each file with its count of rows. An unfinished run gives its finished subtests."""
-    with staged(folder, _loses_nothing) as drafts:
-        writer = _Writer(drafts)
-        for profile, run, attempts in runs:
-            if subtests := [attempt for attempt in attempts if attempt.scored]:
-                writer.write_run(profile, run, stamps[run.id], subtests)
-    return {folder / name: rows for name, rows in writer.rows.items()}
+def write(runs: Iterable[Stored], drafts: Drafts, places: Mapping[str, int]) -> None:
+    """An unfinished run gives its finished subtests. `places` number the runs of one minute."""
+    for stored in runs:
+        if subtests := [attempt for attempt in stored.attempts if attempt.scored]:
+            stamp = _timestamp(stored.run.started, places.get(stored.run.id))
+            _write_run(drafts, stored.profile, stored.run, stamp, subtests)
 
 
-def timestamps(every_run: Iterable[Run]) -> dict[str, str]:
-    """By run. A stamp links a summary row to its per-digit file, so no two runs share one."""
-    stamps, seen = {}, Counter[str]()
-    for run in every_run:
-        month = _MONTHS[3 * run.started.month - 3 :][:3]
-        minute = f"{run.started:%Y}_{month}_{run.started:%d_%H%M}"
-        seen[minute] += 1
-        stamps[run.id] = minute if seen[minute] == 1 else f"{minute}_{seen[minute]}"
-    return stamps
-
-
-def _loses_nothing(old: Path, draft: Path) -> bool:
+def replacement_rule() -> MayReplace:
     """PyVDT's own data may lie in the folder, so a file may only grow or move."""
-    if draft.read_bytes().startswith(old.read_bytes()):
-        return True
-    logs = draft.parent.glob("*" + _FRAME_LOG) if old.name.endswith(_FRAME_LOG) else ()
-    return any(filecmp.cmp(old, log, shallow=False) for log in logs)
+
+    @cache
+    def frame_logs(folder: Path) -> set[bytes]:
+        with os.scandir(folder) as entries:
+            return {_digest(Path(entry)) for entry in entries if entry.name.endswith(_FRAME_LOG)}
+
+    def loses_nothing(old: Path, draft: Path) -> bool:
+        return only_grows(old, draft) or (
+            old.name.endswith(_FRAME_LOG) and _digest(old) in frame_logs(draft.parent)
+        )
+
+    return loses_nothing
 
 
-class _Writer:
-    def __init__(self, folder: Path) -> None:
-        self.rows = Counter[str]()
-        self._folder = folder
-
-    def write_run(
-        self, profile: Profile, run: Run, stamp: str, subtests: Sequence[Attempt]
-    ) -> None:
-        prefix = _file_safe(run.settings["prefix"])
-        person = prefix + _file_safe(profile.participant + profile.name)
-        about = {"Subject name": profile.name, "Subject number": profile.participant}
-        log = [
-            (0.0, "INFO", f"{k}: {text}") for k, text in {**about, "Comment": run.comment}.items()
-        ]
-        for subtest in subtests:
-            number = subtest.block
-            typed = [as_spreadsheet_text(text) for text in (profile.participant, profile.name)]
-            summary = [*typed, stamp, *_summary(subtest), as_spreadsheet_text(run.comment)]
-            self._append(f"{prefix}data-{number}.csv", SUMMARY_HEADER, [summary])
-            self._append(f"{prefix}{stamp}-{number}.csv", DIGIT_HEADER, map(_digit, subtest.rows))
-            for name in (f"{prefix}{stamp}-{number}{_FRAME_LOG}", person + _FRAME_LOG):
-                (self._folder / name).write_text(", ".join(map(str, subtest.frames)), "utf-8")
-                self.rows[name] = 1
-            log += _events(subtest)
-        with (self._folder / f"{person}.log").open("a", encoding="utf-8") as file:
-            file.writelines(f"{time:.4f} \t{level} \t{text}\n" for time, level, text in log)
-        self.rows[f"{person}.log"] += len(log)
-
-    def _append(self, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-        path = self._folder / name
-        lines = [] if path.exists() else [header]
-        with path.open("a", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([*lines, *(rows := list(rows))])
-        self.rows[name] += len(rows)
+def _digest(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
 
 
-def _file_safe(text: str) -> str:
-    # Cut by bytes, since file systems count those.
-    safe = re.sub(r"[^\w .-]|^\.", "_", text)
-    return safe.encode()[:100].decode(errors="ignore")
+def _timestamp(started: datetime, place: int | None) -> str:
+    """It links a summary row to its per-digit file, so no two runs share one."""
+    month = _MONTHS[3 * started.month - 3 :][:3]
+    return f"{started:%Y}_{month}_{started:%d_%H%M}" + (f"_{place}" if place else "")
+
+
+def _write_run(
+    drafts: Drafts, profile: Profile, run: Run, stamp: str, subtests: Sequence[Attempt]
+) -> None:
+    prefix = file_safe(run.settings["prefix"])
+    person = prefix + file_safe(profile.participant + profile.name)
+    about = {"Subject name": profile.name, "Subject number": profile.participant}
+    log = [
+        (0.0, "INFO", f"{label}: {on_one_line(text)}")
+        for label, text in {**about, "Comment": run.comment}.items()
+    ]
+    for subtest in subtests:
+        number = subtest.block
+        summary = [profile.participant, profile.name, stamp, *_summary(subtest), run.comment]
+        _append(drafts, f"{prefix}data-{number}.csv", SUMMARY_HEADER, [summary])
+        _append(drafts, f"{prefix}{stamp}-{number}.csv", DIGIT_HEADER, map(_digit, subtest.rows))
+        frames = ", ".join(map(str, subtest.frames)).encode()
+        drafts.write(f"{prefix}{stamp}-{number}{_FRAME_LOG}", frames, rows=1)
+        log += _events(subtest)
+    drafts.write(person + _FRAME_LOG, frames, rows=1)
+    lines = (f"{time:.4f} \t{level} \t{text}{os.linesep}" for time, level, text in log)
+    drafts.appending(f"{person}.log").writelines(lines)
+    drafts.rows[f"{person}.log"] += len(log)
+
+
+def _append(
+    drafts: Drafts, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]
+) -> None:
+    append_rows(drafts, name, header, (dict(zip(header, row, strict=True)) for row in rows))
 
 
 def _summary(subtest: Attempt) -> list[object]:

@@ -1,0 +1,75 @@
+"""An export's files while they are being written."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+from typing import TextIO
+
+_MOST_OPEN = 32
+_WINDOWS_DEVICE = r"^(?=(con|prn|aux|nul|com\d|lpt\d) *(\.|$))"
+
+
+def file_safe(text: str) -> str:
+    safe = re.sub(rf"[^\w .-]|^\.|{_WINDOWS_DEVICE}", "_", text, flags=re.IGNORECASE)
+    return safe.encode()[:100].decode(errors="ignore")  # by bytes, since file systems count those
+
+
+class Drafts:
+    """Files are known by their names within the export, with `/` after a folder."""
+
+    def __init__(self, folder: Path, scratch: Path) -> None:
+        self.folder = folder
+        self.scratch = scratch  # for what is no part of the export
+        self.rows: dict[str, int] = {}
+        self._open: dict[str, TextIO] = {}
+
+    def __truediv__(self, name: str) -> Path:
+        """Where to write the file, which from now on belongs to the export."""
+        if name not in self.rows:
+            self.rows[name] = 0
+            # Never with `parents`: that would go on after the drafts so far had vanished.
+            for parent in reversed(PurePosixPath(name).parents[:-1]):
+                (self.folder / parent).mkdir(exist_ok=True)
+        return self.folder / name
+
+    def write(self, name: str, content: bytes, rows: int = 0) -> None:
+        (self / name).write_bytes(content)
+        self.rows[name] = rows
+
+    def appending(self, name: str) -> TextIO:
+        """The latest files stay open, since closing one is slow on a USB drive."""
+        file = self._open.pop(name, None)
+        self._open[name] = file = file or (self / name).open(
+            "a", encoding="utf-8", errors="backslashreplace", newline=""
+        )
+        if len(self._open) > _MOST_OPEN:
+            self._open.pop(next(iter(self._open))).close()
+        return file
+
+    def close(self) -> None:
+        while self._open:
+            self._open.popitem()[1].close()
+
+    def abandon(self) -> None:
+        for file in self._open.values():
+            with suppress(OSError):
+                file.close()
+
+
+class Written(Mapping[Path, int]):
+    """Each file's count of rows. It keeps names, since so many `Path`s would fill the memory."""
+
+    def __init__(self, folder: Path, rows: Mapping[str, int]) -> None:
+        self._folder, self._rows = folder, rows
+
+    def __getitem__(self, path: Path) -> int:
+        if not path.is_relative_to(self._folder):
+            raise KeyError(path)
+        return self._rows[path.relative_to(self._folder).as_posix()]
+
+    def __iter__(self) -> Iterator[Path]:
+        return (self._folder / name for name in self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)

@@ -1,0 +1,74 @@
+"""The runs that an export takes, read one at a time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date
+
+from cogkiosk.run.records import Run
+from cogkiosk.storage.database import Database
+from cogkiosk.storage.runs import decode_run, utc_text
+
+_LOCAL = "started_utc, utc_offset_minutes || ' minutes'"
+_MOST_EARLIER = 200  # far more than a chart shows; with all of them, time would grow as a square
+
+
+@dataclass(frozen=True)
+class Selection:
+    database: Database
+    profile: str | None = None
+    test: str | None = None
+    since: date | None = None  # local days, both included
+    until: date | None = None
+    status: str | None = None
+
+    def counts(self) -> dict[str, int]:
+        """Of runs, by test."""
+        where, values = self._where()
+        query = f"SELECT test, count(*) FROM runs WHERE {where} GROUP BY test"
+        return {row[0]: row[1] for row in self.database.read(query, *values)}
+
+    def runs(self) -> Iterator[Run]:
+        """Oldest first."""
+        where, values = self._where()
+        query = f"SELECT * FROM runs WHERE {where} ORDER BY started_utc, rowid"
+        return self.database.decoded(decode_run, query, *values)
+
+    def _where(self) -> tuple[str, list[str]]:
+        conditions = {
+            "profile = ?": self.profile,
+            "test = ?": self.test,
+            f"date({_LOCAL}) >= ?": self.since,
+            f"date({_LOCAL}) <= ?": self.until,
+            "status = ?": self.status,
+        }
+        chosen = {text: str(value) for text, value in conditions.items() if value is not None}
+        return " AND ".join(["1", *chosen]), list(chosen.values())
+
+
+@contextmanager
+def snapshot(database: Database) -> Iterator[None]:
+    """Within it, reads see one moment of the history, whatever a kiosk adds or deletes."""
+    with database.transaction() as connection:
+        connection.execute("BEGIN")
+        yield
+
+
+def places_in_minute(database: Database, test: str) -> dict[str, int]:
+    """By run, for those that were not the test's first in their local minute."""
+    query = (
+        "SELECT * FROM (SELECT id, row_number() OVER ("
+        f" PARTITION BY strftime('%Y%m%d%H%M', {_LOCAL}) ORDER BY started_utc, rowid"
+        ") AS place FROM runs WHERE test = ?) WHERE place > 1"
+    )
+    return {row[0]: row[1] for row in database.read(query, test)}
+
+
+def history_up_to(database: Database, run: Run) -> list[Run]:
+    """The run, and the person's latest runs of its form before it, newest first."""
+    query = (
+        "SELECT * FROM runs WHERE profile = ? AND test = ? AND form = ? AND started_utc < ?"
+        f" ORDER BY started_utc DESC, rowid DESC LIMIT {_MOST_EARLIER}"
+    )
+    values = run.profile, run.test, run.form, utc_text(run.started)
+    return [run, *database.decoded(decode_run, query, *values)]
