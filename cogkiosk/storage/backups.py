@@ -89,8 +89,7 @@ def _is_backup(file: Path) -> bool:
 
 
 def _copy(database: Database, draft: Path, file: Path, progress: Progress) -> None:
-    size = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count,"
-    total = database.number(f"{size} pragma_freelist_count, pragma_page_size") // _STEP_BYTES + 1
+    total = database.size() // _STEP_BYTES + 1
 
     def tick() -> None:
         written = draft.stat().st_size if draft.exists() else 0

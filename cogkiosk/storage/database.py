@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -11,8 +11,11 @@ from cogkiosk.storage import schema
 from cogkiosk.storage.reader import Reader, explained, failure
 
 FILE_NAME = "history.sqlite3"
+REBUILT_AT_ONCE_BYTES = 16 * 2**20  # a larger file would hold up the screen
 
+_MEMORY = Path(":memory:")
 _PATIENCE_MS = 5000
+_REBUILD = "deletions_since_rebuild"
 # The histories whose journal still holds something deleted. All threads' connections share it.
 _unscrubbed: set[Path] = set()
 
@@ -20,7 +23,7 @@ _unscrubbed: set[Path] = set()
 class Database(Reader):
     def __init__(self, folder: Path | None) -> None:
         """Open or create the history in `folder`. With no folder it lives in memory."""
-        path = folder / FILE_NAME if folder else Path(":memory:")
+        path = folder / FILE_NAME if folder else _MEMORY
         if folder:
             _make_folder(folder)
         with explained(path):
@@ -52,8 +55,8 @@ class Database(Reader):
         self.scrub()
 
     @contextmanager
-    def erasing(self) -> Iterator[sqlite3.Connection]:
-        """A transaction that may delete. What it reads cannot change under it."""
+    def exclusive(self) -> Iterator[sqlite3.Connection]:
+        """A transaction whose reads cannot go stale, and which leaves nothing in the journal."""
         try:
             with self.transaction() as connection:
                 connection.execute("BEGIN IMMEDIATE")
@@ -62,14 +65,50 @@ class Database(Reader):
             _unscrubbed.add(self.path)
             self.scrub()
 
+    @contextmanager
+    def erasing(self) -> Iterator[sqlite3.Connection]:
+        """A transaction that deletes, after which `rebuild` is due."""
+        with self.exclusive() as connection:
+            yield connection
+            query = (
+                "INSERT INTO preferences VALUES (?, 1) ON CONFLICT DO UPDATE SET value = value + 1"
+            )
+            connection.execute(query, (_REBUILD,))
+
     def write(self, query: str, *values: object) -> None:
         with self.transaction() as connection:
             connection.execute(query, values)
 
     def erase(self, query: str, *values: object) -> None:
-        """Delete, and empty the journal, which would still hold what was deleted."""
+        """Delete, and leave no copy of what was deleted."""
         with self.erasing() as connection:
             connection.execute(query, values)
+        self.rebuild_if_small()
+
+    def rebuild(self, tick: Callable[[], None] = lambda: None) -> None:
+        """Write the file anew, if anything was deleted. Nobody else can write meanwhile.
+
+        `secure_delete` blanks a row where it is, but not where it was before SQLite last moved
+        it between pages. That leaves a piece of about one deleted person in 300.
+        """
+        if deletions := self.preference(_REBUILD):
+            with explained(self.path), self.watched(tick) as connection:
+                connection.execute("VACUUM")
+            with self.exclusive() as connection:  # another thread may have deleted since
+                query = "DELETE FROM preferences WHERE name = ? AND value = ?"
+                connection.execute(query, (_REBUILD, deletions))
+
+    def rebuild_if_small(self) -> None:
+        if self.path != _MEMORY and self.size() <= REBUILT_AT_ONCE_BYTES:
+            with suppress(UserError):  # the deletion itself has worked, and the rebuild stays due
+                self.rebuild()
+
+    def size(self) -> int:
+        """The bytes in use."""
+        return self.number(
+            "SELECT (page_count - freelist_count) * page_size"
+            " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+        )
 
     def scrub(self) -> None:
         """Empty the journal if a deletion waits for that. A reader puts it off to the next call."""

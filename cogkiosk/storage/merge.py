@@ -52,7 +52,7 @@ def merge(store: Store, file: Path, progress: Progress = unwatched) -> Merged:
                 fates[fate] += 1
             else:
                 pending.append(run["id"])
-        with target.erasing() as connection:
+        with target.exclusive() as connection:
             people = People(source, target, connection)
             for person in people.theirs():
                 tick()

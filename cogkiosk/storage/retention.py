@@ -29,8 +29,17 @@ def expire(store: Store, before: datetime, progress: Progress = unwatched) -> in
                     break
         if more:
             time.sleep(_TURN_S)
+    database.rebuild_if_small()
     progress(total, total)
     return done
+
+
+def compact(store: Store, progress: Progress = unwatched) -> None:
+    """Clear a large history of the last traces of what was deleted. Quick when nothing was.
+
+    No run can save meanwhile, so call it when the kiosk is idle, and cancel it when it is not.
+    """
+    store.database.rebuild(lambda: progress(0, 1))
 
 
 def _delete_one(connection: sqlite3.Connection, limit: str) -> bool:

@@ -1,0 +1,149 @@
+"""Measures the kiosk and its commands on large histories. Needs Linux, and 5 GB of disk."""
+
+import argparse
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from datetime import timedelta
+from pathlib import Path
+from statistics import median
+
+from cogkiosk.dev.driver import MORNING, Driver
+from cogkiosk.simulation.simulate import Simulation
+from cogkiosk.storage.retention import compact, expire
+from cogkiosk.storage.rows import columns
+from cogkiosk.storage.store import Store
+from cogkiosk.tasks import task_named
+
+_SAMPLES = ["change-detection", *["task-switching"] * 19]
+_RUNS_A_PERSON = 5
+_REGULAR_RUNS = 1000  # the guest's, who is the Driver's person
+_SLOW_EXPORTS_UP_TO = 10_000
+# The system's own count for a child would include this process's memory.
+_PROBE = """
+import pathlib, re, sys
+from cogkiosk.cli import main
+status = main(sys.argv[1:])
+print(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1])
+sys.exit(status)
+"""
+
+
+def build(folder: Path, size: int) -> None:
+    """A history of `size` runs, cloned from a few simulated ones."""
+    people = max(1, size // _RUNS_A_PERSON)
+    with closing(Store(folder)) as store:
+        for seed, test in enumerate(_SAMPLES):
+            Simulation(task_named(test), participant="guest").run(store, seed)
+        store.profiles.add_all((f"S{n:05}", f"Ľuboš Ørsted {n}", "") for n in range(people))
+        owner = f"iif(n % {max(2, size // _REGULAR_RUNS)} = 0, 1, 2 + n % {people})"
+        when = f"strftime('%Y-%m-%dT%H:%M:%SZ', '{MORNING.date()}', (n - {size}) || '0 minutes')"
+        new = {
+            "id": "clone",
+            "profile": f"(SELECT id FROM profiles WHERE rowid = {owner})",
+            "simulated": "0",
+            "started_utc": when,
+            "last_active_utc": when,
+        }
+        run = ", ".join(new.get(name, name) for name in columns(store.database, "runs"))
+        attempt = ", ".join(columns(store.database, "attempts")[1:])
+        with store.database.transaction() as connection:
+            connection.executescript(f"""
+                PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
+                CREATE TEMP TABLE clones AS
+                WITH RECURSIVE counted (n) AS (
+                    SELECT {len(_SAMPLES)} UNION ALL SELECT n + 1 FROM counted WHERE n + 1 < {size}
+                )
+                SELECT n, lower(hex(randomblob(18))) AS clone, id AS sample
+                FROM counted JOIN runs ON runs.rowid = 1 + (n + n / 100) % {len(_SAMPLES)};
+                INSERT INTO runs SELECT {run} FROM clones JOIN runs ON id = sample ORDER BY n;
+                INSERT INTO attempts SELECT clone, {attempt}
+                FROM clones CROSS JOIN attempts ON run = sample;
+            """)
+
+
+def _timed(work: Callable[[], object], times: int = 5) -> str:
+    seconds = []
+    for _ in range(times):
+        started = time.perf_counter()
+        work()
+        seconds.append(time.perf_counter() - started)
+    return f"{median(seconds):.3f} s"
+
+
+def _command(folder: Path, *arguments: str | Path) -> str:
+    command = [sys.executable, "-c", _PROBE, *arguments, "--data-dir", folder]
+    started = time.perf_counter()
+    output = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
+    return f"{time.perf_counter() - started:.1f} s, {int(output.split()[-1]) * 1024 / 1e6:.0f} MB"
+
+
+def _screens(folder: Path) -> Iterator[tuple[str, str]]:
+    def start() -> None:
+        with closing(Store(folder)) as store:
+            Driver(store)
+
+    yield "Opening the file, to the home picture", _timed(start)
+    with closing(Store(folder)) as store:
+        drivers = [Driver(store) for _ in range(5)]
+        yield (
+            "Runs of the person at the kiosk",
+            f"{len(store.runs.of(drivers[0].kiosk.profile.id))}",
+        )
+        yield "Opening their History", _timed(lambda: drivers.pop().press("My history"))
+        yield "Search that finds everyone", _timed(lambda: store.profiles.search("lubos", 20))
+        yield "Search that finds nobody", _timed(lambda: store.profiles.search("nobody", 20))
+        yield "Newest results, first page", _timed(lambda: store.runs.newest(20))
+        last = max(0, store.database.number("SELECT count(*) FROM runs") - 20)
+        yield "Newest results, last page", _timed(lambda: store.runs.newest(20, last))
+        yield (
+            "Retention, nothing due",
+            _timed(lambda: expire(store, MORNING - timedelta(days=9999))),
+        )
+        yield "File", f"{store.database.size() / 1e6:.0f} MB"
+
+
+def _commands(folder: Path, size: int) -> Iterator[tuple[str, str]]:
+    backup, out = folder / "backup", folder / "out"
+    yield "`backup`", _command(folder, "backup", backup)
+    yield "`merge`, all new", _command(out, "merge", backup)
+    yield "`merge`, all known", _command(out, "merge", backup)
+    backup.unlink()
+    for kind in ("csv", "xlsx", "bids") if size <= _SLOW_EXPORTS_UP_TO else ("csv",):
+        shutil.rmtree(out)
+        yield (
+            f"`export --format {kind}`",
+            _command(folder, "export", "--format", kind, "--out", out),
+        )
+    with closing(Store(folder)) as store:
+        (person,) = store.profiles.search("S00003", 1)
+        yield "Deleting a person", _timed(lambda: store.profiles.delete(person), times=1)
+        yield "Rebuilding the file after that", _timed(lambda: compact(store), times=1)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, nargs="+", default=[1000, 10_000, 100_000])
+    sizes = [0, *parser.parse_args().runs]
+    table: dict[str, dict[int, str]] = {}
+    for size in sizes:
+        with tempfile.TemporaryDirectory(prefix="cogkiosk-scale-") as name:
+            folder = Path(name)
+            if size:
+                build(folder, size)
+            for part in (_screens(folder), _commands(folder, size) if size else ()):
+                for label, figure in part:
+                    print(f"{size}: {label}: {figure}", file=sys.stderr)
+                    table.setdefault(label, {})[size] = figure
+    print("| Runs stored |", " | ".join(f"{size:,}" for size in sizes), "|")
+    print("|---" * (len(sizes) + 1) + "|")
+    for label, figures in table.items():
+        print(f"| {label} |", " | ".join(figures.get(size, "") for size in sizes), "|")
+
+
+if __name__ == "__main__":
+    main()

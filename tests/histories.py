@@ -1,0 +1,73 @@
+"""Fills a history quickly, with copies of one simulated run."""
+
+import functools
+import uuid
+from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from cogkiosk.progress import CancelledError
+from cogkiosk.simulation.simulate import Simulation
+from cogkiosk.storage.store import Store
+from tests.helpers import MEMORY
+
+NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)
+
+
+@functools.cache
+def sample():
+    with closing(Store(None)) as store:
+        run = Simulation(MEMORY).run(store, seed=1).run
+        return run, store.runs.attempts(run)
+
+
+def person(store, participant, name="", comment=""):
+    store.profiles.add_all([(participant, name, comment)])
+    return store.profiles.find(participant)
+
+
+def add_run(store, profile, trials=3, mark="", wav=None, when=NOON, **changes):
+    run = replace(sample()[0], id=str(uuid.uuid4()), profile=profile.id, started=when)
+    store.runs.save(run := replace(run, last_active=when, **changes))
+    add_trials(store, run, trials, mark, wav)
+    return run
+
+
+def add_trials(store, run, count, mark="", wav=None):
+    for attempt in sample()[1][len(store.runs.attempts(run)) :][:count]:
+        marked = attempt._replace(row={**attempt.row, "mark": mark})
+        store.runs.append(run, marked, run.last_active, wav)
+
+
+def contents(store):
+    """Every run with its attempts and recordings, whoever it belongs to."""
+    runs = store.runs
+    return {
+        run.id: (replace(run, profile=""), runs.attempts(run), list(runs.recordings(run)))
+        for run in runs.all()
+    }
+
+
+def people(store):
+    return {p.participant: (p.name, len(store.runs.of(p.id))) for p in store.profiles.all()}
+
+
+def files_in(folder):
+    # Closing SQLite's index would drop this process's locks on it, and it holds no data.
+    paths = [p for p in folder.rglob("*") if p.is_file() and not p.name.endswith("-shm")]
+    return {path: path.read_bytes() for path in paths}
+
+
+def holding(folder, text):
+    return sorted(p.name for p, data in files_in(folder).items() if text.encode() in data.lower())
+
+
+def cancel_at(call):
+    calls = []
+
+    def progress(done, total):
+        calls.append(done)
+        if len(calls) >= call:
+            raise CancelledError
+
+    return progress
