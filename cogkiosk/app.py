@@ -3,35 +3,60 @@
 import gc
 import math
 from collections.abc import Callable
+from typing import Protocol
 
 from cogkiosk.display.base import Display
 from cogkiosk.display.clock import FrameClock
-from cogkiosk.display.events import EchoFilter, Event, WindowEvent
+from cogkiosk.display.events import EchoFilter, Event, KeyPress, Scroll, Tap, WindowEvent
 from cogkiosk.display.items import Picture
 from cogkiosk.scenes.scene import Scene
+from cogkiosk.ui.look import Look
+
+
+class Keeper(Protocol):
+    """Looks after a locked kiosk, which neither an error nor a closing window may end."""
+
+    @property
+    def idle_seconds(self) -> float: ...
+
+    def idle(self) -> None:
+        """Nobody has pressed anything, and nothing has changed, for that long."""
+
+    def failed(self, error: Exception) -> None: ...
 
 
 class App:
-    scene: Scene
-
     def __init__(self, display: Display) -> None:
         self.display = display
         self.running = True
+        self.look = Look()
+        self.keeper: Keeper | None = None
         self.on_close: Callable[[], None] = lambda: None  # when the window is closed
+        self._scene: Scene | None = None
         self._clock = FrameClock()
         self._echoes = EchoFilter()
         self._shown: Picture | None = None
         self._typing = False
+        self._still_since = math.inf
+
+    @property
+    def scene(self) -> Scene:
+        assert self._scene is not None
+        return self._scene
 
     def show(self, scene: Scene) -> None:
-        self.scene = scene
+        scene.look = self.look
         scene.lay_out(self.display.size)
+        earlier, self._scene = self._scene, scene
+        if earlier:
+            earlier.leave()
         self._set_mode()
         # A full collection can take longer than a frame.
         (gc.disable if scene.timed else gc.enable)()
 
     def quit(self) -> None:
         self.running = False
+        self.scene.leave()
         gc.enable()
 
     def run(self, until: str | None = None) -> None:
@@ -44,13 +69,22 @@ class App:
 
     def step(self) -> None:
         """Handle the input that has come, or else flip once or let a deadline pass."""
-        scene, display = self.scene, self.display
+        try:
+            self._step()
+        except Exception as error:
+            if self.keeper is None:
+                raise
+            self.keeper.failed(error)
+
+    def _step(self) -> None:
+        scene, display, keeper = self.scene, self.display, self.keeper
         if scene.typing != self._typing:
             self._set_mode()
         period = None
+        idle_at = self._still_since + keeper.idle_seconds if keeper and not scene.busy else math.inf
         flip_due = scene.flipping or scene.picture is not self._shown
         if not flip_due:
-            until = scene.deadline
+            until = min(scene.deadline, idle_at)
         elif scene.flipping and (period := scene.poll_period):
             until = self._clock.poll_until(period)
         else:
@@ -63,12 +97,22 @@ class App:
         if events and (not self.running or self.scene is not scene or display.now() < until):
             return
         if flip_due:
-            self._shown = scene.picture
-            time = display.flip(scene.picture)
-            self._clock.flipped(time, period)
-            scene.flipped(time)
-        elif not events:
+            self._flip(scene, period)
+        elif events:
+            return
+        elif keeper and idle_at < scene.deadline:
+            self._still_since = math.inf
+            keeper.idle()
+        else:
             scene.time_up()
+
+    def _flip(self, scene: Scene, period: float | None) -> None:
+        changed, self._shown = scene.picture is not self._shown, scene.picture
+        time = self.display.flip(scene.picture)
+        if changed:
+            self._still_since = time
+        self._clock.flipped(time, period)
+        scene.flipped(time)
 
     def _set_mode(self) -> None:
         self._typing = self.scene.typing
@@ -77,12 +121,14 @@ class App:
     def _dispatch(self, event: Event) -> None:
         if not self._echoes.accepts(event):
             return
-        if isinstance(event, WindowEvent):
-            if event.what == "closed":
+        if isinstance(event, KeyPress | Tap | Scroll):  # a pointer can drift by itself
+            self._still_since = event.time
+        elif isinstance(event, WindowEvent):
+            if event.what == "closed" and self.keeper is None:
                 self.on_close()
                 self.quit()
             elif event.what == "resized":
                 self.scene.lay_out(self.display.size)
-            elif event.what == "exposed":
-                self._shown = None
+            elif event.what == "exposed" and self._shown and not self.scene.flipping:
+                self.display.flip(self._shown)
         self.scene.handle(event)

@@ -107,7 +107,7 @@ class Guesser:
     def see(self, stimulus, onset_s):
         if stimulus:
             for keys in self._keys:  # those that are not on the screen do nothing
-                yield Reaction(self._random.choice(keys), self._random.uniform(400, 1200))
+                yield Reaction(self._random.choice(keys), self._random.uniform(750, 1200))
 
 
 @every_task

@@ -19,7 +19,7 @@ import pytest
 from openpyxl.utils.escape import unescape
 
 from cogkiosk.errors import UserError
-from cogkiosk.exchange import workbook
+from cogkiosk.exchange import staging, workbook
 from cogkiosk.exchange.drafts import file_safe
 from cogkiosk.exporting import Format, Request, export
 from cogkiosk.progress import CancelledError
@@ -374,11 +374,13 @@ def test_a_write_that_really_fails_gives_one_message_and_no_file(add, drive, out
     assert line.endswith("nothing was written: a file is too large for the drive")
 
 
-def test_a_drive_that_is_found_full_when_flushed(add, store, drive, out, monkeypatch):
+@pytest.mark.parametrize("many", [0, 500])
+def test_a_drive_that_is_found_full_when_flushed(add, store, drive, out, monkeypatch, many):
     def full(file):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     add()
+    monkeypatch.setattr(staging, "_MANY_FILES", many)
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(UserError, match="the drive is full"):
         export(store, Request("bids", out))

@@ -1,12 +1,13 @@
 """No text is clipped or overlaps, on any screen, in any language, at any size."""
 
 from itertools import combinations
+from math import dist
 
 import pytest
 
 from cogkiosk.dev.tour import Tour
-from cogkiosk.display.fonts import bounds
-from cogkiosk.display.items import Box, Hotspot, Picture, Rect, Text
+from cogkiosk.display.fonts import CAP_HEIGHT, bounds
+from cogkiosk.display.items import Box, Disc, Hotspot, Picture, Rect, Text
 from cogkiosk.i18n.catalogues import Languages
 
 SIZES = [
@@ -20,6 +21,8 @@ SIZES = [
     (1080, 1920),
 ]
 SMALLEST_TEXT_PX = 11
+AFTER_A_RESET = ("kiosk-set-up", "kiosk-clinic-waiting")
+PIXELS_PER_MM = 96 / 25.4  # which the kiosk assumes until it is calibrated
 
 
 def overlap(a, b):
@@ -31,8 +34,26 @@ def within(inner, outer):
     return edge.contains(inner.x, inner.y) and edge.contains(inner.right, inner.bottom)
 
 
-def faults(picture, size):
-    screen = Rect(0, 0, *size)
+def luminance(colour):
+    parts = [int(colour[start : start + 2], 16) / 255 for start in (1, 3, 5)]
+    linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in parts]
+    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+
+def contrast(picture, text):
+    behind, middle = picture.background, bounds(text).centre
+    for item in picture.stimulus + picture.items:
+        if item is text:
+            break
+        filled_box = isinstance(item, Box) and not item.outline and item.rect.contains(*middle)
+        if filled_box or (isinstance(item, Disc) and dist(item[:2], middle) < item.diameter / 2):
+            behind = item.colour
+    darker, lighter = sorted(map(luminance, (behind, text.colour)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def faults(picture, size, *, scrolls=False):
+    screen = Rect(0, -1e6, size[0], 2e6) if scrolls else Rect(0, 0, *size)
     items = picture.stimulus + picture.items
     texts = [(item, bounds(item)) for item in items if isinstance(item, Text)]
     boxes = [item.rect for item in items if isinstance(item, Box)]
@@ -43,6 +64,11 @@ def faults(picture, size):
             yield f"crosses the edge of a box: {text.text}"
         if round(text.size) < SMALLEST_TEXT_PX:
             yield f"too small: {text.text}"
+        if contrast(picture, text) < 4.5:
+            yield f"too faint: {text.text}"
+    for spot in picture.buttons:
+        if min(spot.rect.w, spot.rect.h) < 9 * PIXELS_PER_MM:
+            yield f"too small to touch: {spot.label}"
     for (one, a), (other, b) in combinations(texts, 2):
         if overlap(a, b):
             yield f"overlap: {one.text} / {other.text}"
@@ -61,11 +87,26 @@ def test_every_screen(language, size):
     assert [(name, fault) for name, shot in shots.items() for fault in faults(shot, size)] == []
 
 
+@pytest.mark.parametrize("language", Languages().codes)
+@pytest.mark.parametrize("size", [(1024, 600), (1920, 1080), (768, 1024)], ids=str)
+def test_every_screen_with_larger_text_and_high_contrast(language, size):
+    found = []
+    for name, shot in Tour(size, language, Languages(), easier=True).shots():
+        found += [(name, fault) for fault in faults(shot, size, scrolls=True)]
+        if any(spot.focused for spot in shot.buttons) and name not in AFTER_A_RESET:
+            # Centred texts include those in the pictures of the instructions.
+            sizes = [round(i.size) for i in shot.items if isinstance(i, Text) and i.align == "left"]
+            if min(sizes) * CAP_HEIGHT < 6.1 * PIXELS_PER_MM:
+                found.append((name, f"capitals under 6.1 mm: {min(sizes)} px"))
+    assert found == []
+
+
 def test_the_check_finds_each_kind_of_fault():
     def words(x, y, size=20):
         return Text("some words", x, y, size, "#000000")
 
     items = (words(5, 20), words(200, 20), words(230, 25), words(100, 100), words(300, 200, 8))
+    items += (words(100, 250)._replace(colour="#888888"),)
     box, button = Box(Rect(100, 80, 900, 50), "#FFFFFF"), Hotspot(Rect(0, 0, 9, 9), "Go", "1")
     found = faults(Picture("#FFFFFF", (*items, box), (button, button)), (400, 300))
-    assert len({fault.split(":")[0] for fault in found}) == 6
+    assert len({fault.split(":")[0] for fault in found}) == 8

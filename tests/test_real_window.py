@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from cogkiosk.site.pins import hash_pin
 from cogkiosk.storage.store import Store
 from tests.helpers import attempts, last_run
 
@@ -56,6 +57,34 @@ def test_an_imitated_vsync_is_not_precise():
     command = ["xvfb-run", "-a", *COGKIOSK, "check-timing", "--json"]
     timing = json.loads(output_of(*command, SDL_VIDEODRIVER="x11"))
     assert (timing["precise"], timing["problem"]) == (False, "imitated")
+
+
+# Tries to leave a locked kiosk, then gives the PIN on the top row and quits from the staff screen.
+TRY_TO_LEAVE = """
+import glob, os, subprocess, sys, time
+def press(*keys):
+    for key in keys:
+        subprocess.run(["xdotool", "key", key], check=True)
+        time.sleep(0.9)
+kiosk = subprocess.Popen([sys.executable, "-m", "cogkiosk"])
+(socket,) = glob.glob(os.environ["XDG_RUNTIME_DIR"] + "/sway-ipc.*")
+while b'"cogkiosk"' not in subprocess.check_output(["swaymsg", "-s", socket, "-t", "get_tree"]):
+    time.sleep(0.2)
+time.sleep(1)
+subprocess.run(["swaymsg", "-s", socket, "kill"], check=True, capture_output=True)
+press("Escape", "alt+F4", "Escape")
+assert kiosk.poll() is None
+press("39", "11", "13", "15", "17", "36", "19", "10")
+sys.exit(kiosk.wait(20))
+"""
+
+
+@blocking_screen
+def test_only_the_pin_closes_a_locked_window_in_any_layout(data_dir):
+    data_dir.mkdir()
+    (data_dir / "settings.toml").write_text(f'mode = "library"\npin = "{hash_pin("2468")}"')
+    output_of(VSYNC_DISPLAY, "60", sys.executable, "-c", TRY_TO_LEAVE, XKB_DEFAULT_LAYOUT="fr")
+    assert not (data_dir / "cogkiosk.log").exists()
 
 
 # Presses the given X key codes over and over until enough trials are stored, then kills the kiosk.

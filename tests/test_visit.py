@@ -43,6 +43,7 @@ def test_a_whole_visit_by_one_device_alone(store, device):
     driver.press("Timing")
     assert "A flash lasted 100.0 ms" in driver.text
     driver.press("Back")
+    driver.press("More")
     driver.press("Tag")
     write(driver, "No sleep")
     first_sight = driver.text
@@ -51,9 +52,11 @@ def test_a_whole_visit_by_one_device_alone(store, device):
     driver.press(listed_runs(driver)[0].label)
     assert driver.text == first_sight
 
+    driver.press("More")
     driver.press("Delete")
     driver.press("Cancel")
     assert last_run(store).tag == "No sleep"
+    driver.press("More")
     driver.press("Delete")
     driver.press("Delete")
     assert (driver.screen, list(store.runs.all())) == ("history-empty", [])
@@ -100,7 +103,7 @@ def test_a_profile_can_be_renamed_and_deleted_without_trace(driver, store, data_
     driver.press("Change profile")
     driver.press("Rename")
     write(driver, "š")
-    assert driver.kiosk.profile[1:] == ("p001", "Ľuboš")
+    assert driver.kiosk.profile[1:3] == ("p001", "Ľuboš")
     driver.press("Change profile")
     driver.press("Delete")
     driver.press("Delete")
@@ -114,7 +117,13 @@ def test_arrows_and_tab_move_the_focus_and_space_presses(driver):
     def focused():
         return [spot.label for spot in driver.picture.buttons if spot.focused]
 
-    for key, label in [("Shift+Tab", "Quit"), ("Left", "Change profile"), ("Left", "Language")]:
+    for key, label in [
+        ("Shift+Tab", "Quit"),
+        ("Tab", "Visual memory"),
+        ("Down", "Digit watch"),
+        ("Down", "My history"),
+        ("Right", "Language"),
+    ]:
         driver.key(key)
         assert focused() == [label]
     driver.key("Space")
@@ -157,6 +166,7 @@ def test_slow_screens_compare_with_each_other_and_words_only_within_a_language(s
 
 def test_a_double_tap_does_not_confirm_a_deletion(driver, store):
     take_test(driver)
+    driver.press("More")
     driver.press("Delete")
     driver.send(Tap(driver.display.now() + 0.15, *driver.button("Delete").rect.centre, "touch"))
     assert (driver.screen, len(list(store.runs.all()))) == ("confirm", 1)

@@ -1,30 +1,34 @@
 """`cogkiosk` and `cogkiosk run`."""
 
 import gc
+import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 
 from cogkiosk.app import App
 from cogkiosk.commands.output import print_json
 from cogkiosk.commands.site import data_folder, site_files
 from cogkiosk.display.sdl import SdlDisplay
+from cogkiosk.errors import UserError
 from cogkiosk.flow.briefing import Wishes
-from cogkiosk.flow.kiosk import Kiosk
+from cogkiosk.flow.kiosk import NOBODY, Kiosk
 from cogkiosk.flow.visit import Visit
 from cogkiosk.i18n.catalogues import Languages
 from cogkiosk.i18n.words import Words
-from cogkiosk.run.records import Run
+from cogkiosk.run.records import Profile, Run
 from cogkiosk.run.scores import Result
+from cogkiosk.site.log import log
+from cogkiosk.site.settings import Settings
+from cogkiosk.site.settings_file import load_settings
 from cogkiosk.storage.lock import sole_kiosk
-from cogkiosk.storage.profiles import GUEST
 from cogkiosk.storage.store import Store
 from cogkiosk.tasks import all_tasks, task_named
 
 
 def main(options: Namespace) -> None:
-    with open_kiosk(options, partial(SdlDisplay, windowed=options.windowed)) as kiosk:
+    with open_kiosk(options, lambda n: SdlDisplay(windowed=options.windowed, screen=n)) as kiosk:
 
         def print_result(run: Run, result: Result) -> None:
             print_json(result.record(run.test, run.form, kiosk.profile.participant, run.id))
@@ -35,7 +39,7 @@ def main(options: Namespace) -> None:
 
 
 @contextmanager
-def open_kiosk(options: Namespace, open_display: Callable[[], SdlDisplay]) -> Iterator[Kiosk]:
+def open_kiosk(options: Namespace, open_display: Callable[[int], SdlDisplay]) -> Iterator[Kiosk]:
     """A kiosk on its first scene. Whatever can be refused is refused before a window opens."""
     folder = data_folder(options)
     languages, files = Languages(folder), partial(site_files, options)
@@ -48,15 +52,32 @@ def open_kiosk(options: Namespace, open_display: Callable[[], SdlDisplay]) -> It
         if options.pyvdt and setup.language in languages.codes:
             language = language or setup.language
 
-    with closing(Store(folder)) as store, sole_kiosk(folder), closing(open_display()) as display:
-        remembered = store.database.preference
-        t = languages.words(language or languages.preferred(remembered("language")))
-        if options.participant or options.name:
-            profile = store.profiles.identify(options.participant, options.name, Words())
-        else:
-            profile = store.profiles.find_or_add(remembered("participant") or GUEST)
-        kiosk = Kiosk(App(display), store, languages, all_tasks(), t, profile, files)
+    with ExitStack() as stack:
+        store = stack.enter_context(closing(Store(folder)))
+        stack.enter_context(sole_kiosk(folder))
+        loaded, problem = load_settings(folder, store.database)
+        settings = loaded or Settings()
+        if problem:
+            print(f"cogkiosk: {problem}; the last good settings are in use", file=sys.stderr)
+            log(folder, problem)
+        profile = _profile(options, settings, store)
+        usual = settings.language if settings.locked else store.database.preference("language")
+        t = languages.words(language or languages.preferred(usual or settings.language))
+        display = stack.enter_context(closing(open_display(settings.display)))
+        kiosk = Kiosk(App(display), store, languages, all_tasks(), t, profile, files, settings)
+        kiosk.settings_problem, kiosk.looks_after_data = problem, True
         visit = Visit(kiosk)
-        visit.begin(partial(visit.instructions, task, wishes) if task else None)
+        first = partial(visit.instructions, task, wishes) if task else None
+        visit.open(first, ask_where=not (loaded or task))
         gc.freeze()  # what is loaded by now stays, so no collection need walk through it
         yield kiosk
+
+
+def _profile(options: Namespace, settings: Settings, store: Store) -> Profile:
+    if not (options.participant or options.name):
+        if settings.mode == "clinic" and options.test is not None:
+            raise UserError("a clinic kiosk needs --participant")
+        return NOBODY
+    if settings.mode == "library":
+        raise UserError("a library kiosk takes no --participant or --name")
+    return store.profiles.identify(options.participant, options.name, Words())

@@ -53,6 +53,7 @@ def _python(*arguments: str) -> Any:
 
 def _start_up(language: str) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "settings.toml").write_text('mode = "personal"', encoding="utf-8")
         launched = time.monotonic()
         first_frame, share = _python("-c", _START_PROBE, "--data-dir", folder, "--lang", language)
     return first_frame - launched, share
@@ -91,6 +92,8 @@ def main() -> None:
     print("\n| Test | Simulated run, scored, s | Last answer to result, s | Peak memory, MB |")
     for task in all_tasks():
         for form in task.forms:
+            if form.blocks or task.behind:  # they end as the first form does
+                continue
             if task.linger_ms:  # its result follows a fixed wait, and not an answer
                 print(f"| {task.name} {form.name} | {_simulated_run_s(task, form):.2f} | | |")
                 continue

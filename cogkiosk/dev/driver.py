@@ -8,13 +8,14 @@ from cogkiosk.app import App
 from cogkiosk.display.events import Device, Event, KeyPress, Tap, Typed
 from cogkiosk.display.items import Hotspot, Picture, Text
 from cogkiosk.display.virtual import VirtualDisplay
-from cogkiosk.flow.kiosk import Kiosk
+from cogkiosk.flow.kiosk import NOBODY, Kiosk
 from cogkiosk.flow.visit import Visit
 from cogkiosk.i18n.catalogues import Languages
 from cogkiosk.run.observer import Observer
 from cogkiosk.run.task import Task
 from cogkiosk.simulation.visitor import Visitor
-from cogkiosk.storage.profiles import GUEST
+from cogkiosk.site.settings import Settings
+from cogkiosk.site.settings_file import load_settings
 from cogkiosk.storage.store import Store
 from cogkiosk.tasks import all_tasks
 
@@ -33,7 +34,9 @@ class Driver:
         languages: Languages | None = None,
         tasks: Sequence[Task] = (),
         start: datetime = MORNING,
+        as_installed: bool = False,
     ) -> None:
+        """`as_installed`, it also reads the settings file and looks after the data."""
         self.display = display or VirtualDisplay()
         self.device = device
         self.app = App(self.display)
@@ -44,11 +47,15 @@ class Driver:
             languages,
             tasks or all_tasks(),
             languages.words(language),
-            store.profiles.find_or_add(GUEST),
+            NOBODY,
             now=lambda: start + timedelta(seconds=self.display.now()),
             new_seed=itertools.count(1).__next__,
         )
-        Visit(self.kiosk).begin()
+        kiosk, loaded = self.kiosk, None
+        if as_installed:
+            loaded, kiosk.settings_problem = load_settings(kiosk.folder, store.database)
+            kiosk.settings, kiosk.looks_after_data = loaded or Settings(), True
+        Visit(kiosk).open(ask_where=as_installed and not loaded)
         self.wait(0.1)
 
     @property
@@ -85,10 +92,15 @@ class Driver:
         self.send(KeyPress(self.display.now(), key))
 
     def button(self, label: str) -> Hotspot:
-        """The button with this label, in English or as it is shown."""
+        """The button with this label, in English or as it is shown, or whose label starts so."""
         labels = (label, self.kiosk.t.translations.get(label, (label,))[0])
         for spot in self.picture.buttons:
             if spot.label in labels:
+                return spot
+        for spot in self.picture.buttons:
+            if spot.label.startswith(
+                tuple(f"{own}{mark}" for own in labels for mark in (":", " ·"))
+            ):
                 return spot
         raise LookupError(f"no button '{label}' on the screen '{self.screen}'")
 
@@ -97,7 +109,9 @@ class Driver:
         self.wait(0.8)
         spot = self.button(label)
         if self.device != "keyboard":
-            self.send(Tap(self.display.now(), *spot.rect.centre, self.device))
+            while not 0 < (y := self.button(label).rect.centre[1]) < self.display.size[1]:
+                self._press_now(self.button("↓" if y > 0 else "↑"))
+            self._press_now(self.button(label))
             return
         for _ in self.picture.buttons:
             if spot.key or self.button(label).focused:
@@ -108,11 +122,30 @@ class Driver:
 
     def open(self, task: Task, form: str | None = None) -> None:
         """From the home screen to the instructions of a test and form."""
-        forms = [(own, f) for own in self.kiosk.sharing_a_card(task) for f in own.forms]
+        forms = self.kiosk.offers(task)
         self.press(forms[0][0].title)
         if place := forms.index((task, task.form(form))):
             self.press("Other versions")
-            self.key(str(place + 1))
+            self.press(self.picture.buttons[place].label)
+
+    def type(self, text: str) -> None:
+        """Type on the real keyboard or the one on the screen, in place of what is there."""
+        for _ in range(len(getattr(self.app.scene, "text", ""))):
+            self._press_now(self.button("⌫"))
+        for letter in text:
+            if self.device == "keyboard" and self.app.scene.typing:
+                self.send(Typed(self.display.now(), letter))
+                continue
+            label = self.kiosk.t("Space") if letter == " " else letter
+            if not any(spot.label == label for spot in self.picture.buttons):
+                self._press_now(self.button("⇧"))
+            self._press_now(self.button(label))
+
+    def _press_now(self, spot: Hotspot) -> None:
+        if self.device == "keyboard":
+            self.key(spot.key or "")
+        else:
+            self.send(Tap(self.display.now(), *spot.rect.centre, self.device))
 
     def answer(self, observer: Observer | None, until: Callable[[], object] | None = None) -> None:
         """Let `observer` do the trials, until a page waits for a press."""
@@ -121,8 +154,8 @@ class Driver:
         self.display.viewer = None
 
     def finish(self, observer: Observer | None) -> None:
-        """Press on through every page up to the result."""
-        while self.screen != "result":
+        """Press on through every page up to the result, or what stands in its place."""
+        while self.screen not in ("result", "thanks", "rest", "battery", "battery-report"):
             if self.app.scene.timed:
                 self.answer(observer)
             else:

@@ -97,7 +97,7 @@ def main() -> None:
     own, others = parser.parse_known_args()
     options = parse(["run", *others])
     display = WatchedDisplay()
-    with open_kiosk(options, lambda: display) as kiosk:
+    with open_kiosk(options, lambda screen: display) as kiosk:
         observer = Simulation(task_named(options.test), t=kiosk.t).create_observer(seed=1)
         display.visitor = Visitor(observer, own.input)
         app = kiosk.app

@@ -22,12 +22,13 @@ def main() -> None:
     parser.add_argument("--lang", nargs="+", default=["en"])
     parser.add_argument("--size", nargs="+", type=_size, default=[(1920, 1080)])
     parser.add_argument("--data-dir", type=Path, help="a folder with the site's own .po files")
+    parser.add_argument("--easier", action="store_true", help="larger text and high contrast")
     options = parser.parse_args()
     try:
         languages = Languages(options.data_dir)
         for language in options.lang:
             for size in options.size:
-                shots = dict(Tour(size, language, languages).shots())
+                shots = dict(Tour(size, language, languages, easier=options.easier).shots())
                 folder = options.out / f"{language}-{size[0]}x{size[1]}"
                 folder.mkdir(parents=True, exist_ok=True)
                 for name, picture in shots.items():

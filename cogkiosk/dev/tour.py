@@ -11,6 +11,7 @@ from pathlib import Path
 
 from cogkiosk.dev.driver import MORNING, Driver
 from cogkiosk.dev.fake_audio import FakeAudio
+from cogkiosk.dev.kiosk_tour import kiosk_shots
 from cogkiosk.display.events import Typed
 from cogkiosk.display.items import Picture
 from cogkiosk.display.sound import SAMPLE_RATE, to_wav
@@ -49,7 +50,7 @@ class FirstKey:
     """Presses the first answer key, or Space, at whatever appears."""
 
     def see(self, stimulus: object, onset_s: float) -> list[Reaction]:
-        return [Reaction(key, 400) for key in ("F", "1", "Space") if stimulus]
+        return [Reaction(key, 800) for key in ("F", "1", "Space") if stimulus]
 
 
 @cache
@@ -61,7 +62,11 @@ def _finished_run(task: Task, form: str) -> tuple[Run, list[Attempt]]:
 
 
 class Tour:
-    def __init__(self, size: tuple[int, int], language: str, languages: Languages) -> None:
+    def __init__(
+        self, size: tuple[int, int], language: str, languages: Languages, *, easier: bool = False
+    ) -> None:
+        """`easier` is larger text with high contrast."""
+        self._easier = easier
         self._size, self._language, self._languages = size, language, languages
         self._store = Store(None)
         self._driver = self._start(MORNING, refresh_hz=60)
@@ -69,7 +74,7 @@ class Tour:
     def shots(self) -> Iterator[Shot]:
         yield from self._home()
         tasks = self._driver.kiosk.tasks
-        for task in self._driver.kiosk.cards:
+        for task, _ in self._driver.kiosk.cards:
             for name, picture in (*self._first_run(task), *self._withheld(task)):
                 yield f"{task.name}-{name}", picture
         for task, form in ((own, form) for own in tasks for form in own.forms if form.blocks):
@@ -78,15 +83,18 @@ class Tour:
         yield from self._recordings(task_named("rehearsal"))
         yield from self._troubled_run(tasks[0])
         yield from self._history(tasks[0])
-        yield from self._profiles()
         yield from self._site_set_up(task_named("digit-monitoring"))
+        yield from self._profiles()
         self._store.close()
+        yield from kiosk_shots(self._size, self._language, self._languages, easier=self._easier)
 
     def _restart(self, refresh_hz: float = 60) -> None:
         self._driver = self._start(self._driver.kiosk.now(), refresh_hz)
 
     def _start(self, now: datetime, refresh_hz: float) -> Driver:
         display = VirtualDisplay(self._size, refresh_hz)
+        if self._easier:
+            self._store.database.remember("look", "large contrast")
         return Driver(
             self._store, display, language=self._language, languages=self._languages, start=now
         )
@@ -128,13 +136,16 @@ class Tour:
     def _result(self) -> Iterator[Shot]:
         driver = self._driver
         yield self._shot()
+        driver.press("Take it with you")
+        yield self._shot()
+        driver.press("Back")
         driver.press("Details")
-        charts = [driver.picture.items]
+        charts = [driver.text]
         while any(spot.key == "0" for spot in driver.picture.buttons):
             driver.key("0")
-            if driver.picture.items == charts[0]:
+            if driver.text == charts[0]:
                 break
-            charts.append(driver.picture.items)
+            charts.append(driver.text)
             yield self._shot(f"chart-{len(charts)}")
         for key in "123456":
             driver.key(key)
@@ -147,9 +158,7 @@ class Tour:
         driver = self._driver
         driver.open(task, form.name)
         yield self._shot()
-        driver.key("1")
-        if task.speech and driver.screen == "instructions":
-            driver.key("Enter")
+        driver.press("Start practice")
         if task.speech:
             yield self._shot()
             driver.press("Back")
@@ -210,7 +219,7 @@ class Tour:
         yield self._shot()
         driver.key("5")
         driver.press("Back")
-        driver.press("Practise first")
+        driver.press("Start practice")
         yield self._shot()
         driver.press("Do not record")
         for name, picture in self._trial_screens(task, until=self._feedback_is_up):
@@ -218,6 +227,8 @@ class Tour:
         driver.key("Esc")
         driver.press("Stop the test")
         self._open_stored(*_finished_run(task, "quick"), to_wav(bytes(8 * SAMPLE_RATE)))
+        driver.press("More")
+        yield self._shot()
         driver.press("Recordings")
         yield self._shot()
         driver.key("1")
@@ -303,10 +314,12 @@ class Tour:
 
     def _history(self, task: Task) -> Iterator[Shot]:
         driver, store = self._driver, self._store
+        driver.press("More")
         driver.press("Tag")
         driver.send(Typed(driver.display.now(), _LONG_NAME))
         yield self._shot("tag")
         driver.press("Save")
+        driver.press("More")
         driver.press("Delete")
         yield self._shot("delete-run")
         for week in range(1, 8):
@@ -323,11 +336,15 @@ class Tour:
         driver.key("1")
         yield self._shot()
         driver.press("Done")
+        driver.key("2")
+        yield self._shot("result-with-change")
+        driver.press("Done")
         driver.press("Older")
         yield self._shot("history-older")
         driver.press("Back")
 
     def _profiles(self) -> Iterator[Shot]:
+        self._restart()
         driver = self._driver
         for number in range(1, 7):
             self._store.profiles.find_or_add(f"study-{number}")

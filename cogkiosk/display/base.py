@@ -27,5 +27,8 @@ class Display(Protocol):
     def set_mode(self, *, timed: bool, typing: bool) -> None:
         """Keep the screen saver off while timed, and text input on only while typing."""
 
+    def lock(self, locked: bool) -> None:
+        """Keep the keyboard, and stay in front of other windows."""
+
     def imitates_vsync(self, period: float) -> bool:
         """Whether flips that came `period` seconds apart were paced by sleeps alone."""

@@ -5,6 +5,11 @@ import pygame
 _SCANCODES = {
     pygame.KSCAN_F: "F",
     pygame.KSCAN_J: "J",
+    # These two lie in the same place on nearly every Latin layout.
+    pygame.KSCAN_P: "P",
+    pygame.KSCAN_S: "S",
+    pygame.KSCAN_PAGEUP: "PageUp",
+    pygame.KSCAN_PAGEDOWN: "PageDown",
     pygame.KSCAN_RETURN: "Enter",
     pygame.KSCAN_KP_ENTER: "Enter",
     pygame.KSCAN_SPACE: "Space",

@@ -40,6 +40,9 @@ _HINTS = {
     "SDL_TOUCH_MOUSE_EVENTS": "0",
     "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",
     "SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS": "0",
+    "SDL_ALLOW_ALT_TAB_WHILE_GRABBED": "0",
+    # SDL would turn SIGTERM into a closing window, which a locked kiosk ignores.
+    "SDL_NO_SIGNAL_HANDLERS": "1",
     # It queues one frame, where the default on Windows queues about three.
     **({"SDL_RENDER_DRIVER": "direct3d11"} if sys.platform == "win32" else {}),
 }
@@ -47,16 +50,20 @@ _NO_SCREEN = "no screen was found; `cogkiosk simulate TEST` runs a test without 
 
 
 class SdlDisplay:
-    def __init__(self, *, windowed: bool = False) -> None:
+    def __init__(self, *, windowed: bool = False, screen: int = 1) -> None:
+        """A `screen` that is not plugged in gives way to the first."""
         for hint, value in _HINTS.items():
             os.environ.setdefault(hint, value)
         _start_video()
         try:
-            desktop = pygame.display.get_desktop_sizes()[0]
+            desktops = pygame.display.get_desktop_sizes()
+            self._screen = screen - 1 if screen <= len(desktops) else 0
+            desktop = desktops[self._screen]
             size = (min(desktop[0], _WINDOWED_SIZE[0]), min(desktop[1], _WINDOWED_SIZE[1]))
             self._window = pygame.Window(
                 "cogkiosk",
                 size if windowed else desktop,
+                position=(pygame.WINDOWPOS_CENTERED | self._screen,) * 2,
                 fullscreen_desktop=not windowed,
                 resizable=windowed,
                 allow_high_dpi=True,
@@ -68,7 +75,7 @@ class SdlDisplay:
             raise UserError(f"the window could not be opened: {error}") from None
         self._painter = Painter(self._renderer)
         self.audio: Audio = SdlAudio()
-        self._timed = False
+        self._timed = self._touched = self._locked = False
         self._last_poll = self.now()
         self.size: tuple[int, int] = self._renderer.get_viewport().size
 
@@ -111,13 +118,16 @@ class SdlDisplay:
         else:
             pygame.key.stop_text_input()  # an input method would swallow answers
         if not timed:
-            pygame.mouse.set_visible(True)
+            pygame.mouse.set_visible(not self._touched)
         self._timed = timed
+
+    def lock(self, locked: bool) -> None:
+        self._locked = self._window.grab_keyboard = self._window.always_on_top = locked
 
     def imitates_vsync(self, period: float) -> bool:
         try:
-            nominal_hz = pygame.display.get_desktop_refresh_rates()[0]
-        except pygame.error:
+            nominal_hz = pygame.display.get_desktop_refresh_rates()[self._screen]
+        except (pygame.error, IndexError):
             nominal_hz = 0
         return _gl_swaps_freely() or matches_sdl_sleeps(period, nominal_hz)
 
@@ -132,6 +142,7 @@ class SdlDisplay:
                     pygame.mouse.set_visible(False)  # it may be lying on the stimulus
                 return KeyPress(stamp, key)
             case pygame.MOUSEMOTION if not raw.touch:
+                self._touched = False
                 pygame.mouse.set_visible(True)
                 return Move(stamp, *self._in_pixels(raw.pos), "mouse")
             case pygame.MOUSEWHEEL if raw.y:
@@ -141,6 +152,8 @@ class SdlDisplay:
             case pygame.TEXTINPUT:
                 return Typed(stamp, raw.text)
             case pygame.FINGERDOWN:
+                self._touched = True
+                pygame.mouse.set_visible(False)
                 return Tap(stamp, raw.x * self.size[0], raw.y * self.size[1], "touch")
             case pygame.FINGERUP:
                 return Lift(stamp, raw.x * self.size[0], raw.y * self.size[1])
@@ -148,6 +161,9 @@ class SdlDisplay:
                 device: Device = "touch" if raw.touch else "mouse"
                 return Tap(stamp, *self._in_pixels(raw.pos), device)
             case pygame.WINDOWFOCUSLOST | pygame.WINDOWMINIMIZED | pygame.WINDOWHIDDEN:
+                if self._locked:
+                    self._window.restore()
+                    self._window.focus()
                 return WindowEvent(stamp, "focus lost")
             case pygame.WINDOWSIZECHANGED if self._renderer.get_viewport().size != self.size:
                 self.size = self._renderer.get_viewport().size

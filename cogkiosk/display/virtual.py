@@ -13,8 +13,8 @@ from cogkiosk.display.sound import Audio, NoAudio
 Viewer = Callable[[Picture, float], Iterable[Event]]
 
 
-class NobodyThereError(Exception):
-    """The program waits for input that will never come."""
+class NobodyThereError(BaseException):
+    """The program waits for input that will never come. A kiosk must not recover from this."""
 
 
 class VirtualDisplay:
@@ -70,6 +70,9 @@ class VirtualDisplay:
         return self._time
 
     def set_mode(self, *, timed: bool, typing: bool) -> None:
+        pass
+
+    def lock(self, locked: bool) -> None:
         pass
 
     def imitates_vsync(self, period: float) -> bool:

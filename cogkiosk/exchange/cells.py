@@ -59,7 +59,7 @@ def parse(cell: object, column: Column) -> Value:
             return folded.replace(" ", "_")
         case "word":
             raise ValueError(f"{_quoted(text)} is not {' or '.join(column.words)}")
-        case "flag" if folded in _FLAGS:
+        case "flag" | "number" if folded in _FLAGS and (column.kind == "flag" or column.high == 1):
             return _FLAGS[folded]
         case "flag" if (number := _number(folded)) in (0, 1):
             return int(number)

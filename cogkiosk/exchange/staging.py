@@ -4,6 +4,7 @@ import errno
 import os
 import secrets
 import shutil
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -102,27 +103,46 @@ def _workplace(base: Path) -> Iterator[Path]:
 
 def _flush_drafts(drafts: Drafts, new: Path, tick: Callable[[], None]) -> None:
     """This also finds a draft that has vanished, and a write that failed late."""
-    if len(drafts.rows) > _MANY_FILES and hasattr(os, "sync"):
-        os.sync()  # far quicker than one file at a time, but it reports no failure
-    for name in drafts.rows:
+    at_once = len(drafts.rows) > _MANY_FILES and _flush_drive(new)
+    for number, name in enumerate(drafts.rows):
         tick()
         with (drafts.folder / name).open("r+b", buffering=0) as file:
-            os.fsync(file)
-    for folder, _, _ in os.walk(new):
+            if not (at_once and number):  # a FUSE drive hears only of an fsync
+                os.fsync(file)
+    for folder, _, _ in () if at_once else os.walk(new):
         tick()
         _flush_folder(folder)
 
 
+def _flush_drive(folder: Path) -> bool:
+    """Whether the system can. It is far quicker than to wait for the device once for each file."""
+    if sys.platform != "linux":
+        return False
+    import ctypes
+
+    with _opened(folder) as descriptor:
+        if ctypes.CDLL(None, use_errno=True).syncfs(descriptor):
+            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return True
+
+
 def _flush_folder(folder: str | Path) -> None:
     if os.name == "posix":  # Windows cannot open a folder
-        descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            with _opened(folder) as descriptor:
+                os.fsync(descriptor)
         except OSError as error:
             if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # some network drives cannot
                 raise
-        finally:
-            os.close(descriptor)
+
+
+@contextmanager
+def _opened(folder: str | Path) -> Iterator[int]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
 
 
 def _moves(new: Path, base: Path, within: str = "") -> Iterator[str]:
@@ -144,8 +164,10 @@ def _move_all(names: Sequence[str], new: Path, base: Path, aside: Path) -> None:
             with suppress(FileNotFoundError):
                 (base / name).rename(aside / f"old-{number}")
             (new / name).rename(base / name)
-        for folder in {name.rpartition("/")[0] for name in names}:
-            _flush_folder(base / folder)
+        folders = {name.rpartition("/")[0] for name in names}
+        if len(folders) <= _MANY_FILES or not _flush_drive(base):
+            for folder in folders:
+                _flush_folder(base / folder)
     except BaseException:
         for undone, name in enumerate(names[: number + 1]):
             with suppress(OSError):

@@ -3,24 +3,19 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any
 
-from cogkiosk.display import images
 from cogkiosk.errors import UserError
+from cogkiosk.flow.fields import Field, FieldList, setting_fields
 from cogkiosk.flow.kiosk import Do, Kiosk
 from cogkiosk.flow.running import Order, Running
-from cogkiosk.i18n.words import msg
-from cogkiosk.run.records import MAX_COMMENT_LENGTH
-from cogkiosk.run.settings import WELCOME_TEXT, Setting, Setup
+from cogkiosk.run.records import MAX_COMMENT_LENGTH, Sitting
+from cogkiosk.run.settings import WELCOME_TEXT, Setup
 from cogkiosk.run.task import Form, Task
-from cogkiosk.scenes.chooser import choose
 from cogkiosk.scenes.instructions import form_text, instructions_page
 from cogkiosk.scenes.notices import RunNotices
-from cogkiosk.scenes.text_entry import MAX_LENGTH, TextEntry
 from cogkiosk.storage.profiles import GUEST
 from cogkiosk.ui.canvas import Action
-
-_BAD_PICTURE = msg("{file} is not a PNG or JPEG of up to 5 MB and 4096 pixels a side.")
 
 
 @dataclass(frozen=True)
@@ -33,15 +28,7 @@ class Wishes:
     # Typed in Settings, in either order, and applied together at the start.
     participant: str | None = None
     name: str | None = None
-
-
-class _Field(NamedTuple):
-    label: str
-    hint: str
-    text: str
-    save: Callable[[str], None]  # raises ValueError
-    limit: int = MAX_LENGTH
-    options: Mapping[str, str] | None = None
+    sitting: Sitting | None = None
 
 
 class Briefing:
@@ -66,17 +53,16 @@ class Briefing:
         try:
             setup = self._task.setup(self._kiosk.site_files(self._task), self._kiosk.t)
             self._setup = setup.of_form(self.wishes.form.name)
-            for picture in setup.pictures:
-                if not images.can_show(picture):
-                    raise UserError(self._kiosk.t(_BAD_PICTURE, file=picture))
         except UserError as error:
             self._refuse(error, self._home)
             return
-        # The site's files may have changed since a setting was typed.
-        known = {setting.name for setting in self._setup.settings}
-        typed = {name: text for name, text in self.wishes.typed.items() if name in known}
-        self.wishes = replace(self.wishes, typed=typed)
         self._instructions()
+
+    @property
+    def _typed(self) -> Mapping[str, str]:
+        """The site's settings, then the person's, as far as this form and the files have them."""
+        typed = {**self._kiosk.settings.typed.get(self._task.name, {}), **self.wishes.typed}
+        return {s.name: typed[s.name] for s in self._setup.settings if s.name in typed}
 
     @property
     def _notices(self) -> RunNotices:
@@ -88,13 +74,15 @@ class Briefing:
     def _instructions(self) -> None:
         kiosk, task, t = self._kiosk, self._task, self._kiosk.t
         options = []
-        if len(self._forms()) > 1:
+        if len(kiosk.offers(task)) > 1 and not self.wishes.sitting:
             options.append(Action(t("Other versions"), self._choose_form, "2"))
-        if self._setup.settings:
+        if self._setup.settings and kiosk.trusted and not self.wishes.sitting:
             options.append(Action(t("Settings"), self._settings, "3"))
         person = kiosk.store.profiles.existing(*self._who())
-        first = kiosk.simulated or not (person and kiosk.store.runs.has_taken(person.id, task.name))
         form = self.wishes.form
+        alike = [form.name] if form.practice else [f.name for f in task.forms if not f.practice]
+        taken = person and any(kiosk.store.runs.has_taken(person.id, task.name, f) for f in alike)
+        first = kiosk.simulated or not taken
         kiosk.show(instructions_page(t, task, form, self._start, options, self._home, first=first))
 
     def _who(self) -> tuple[str | None, str]:
@@ -106,7 +94,7 @@ class Briefing:
     def _start(self, practise: bool) -> None:
         kiosk, before = self._kiosk, self._kiosk.profile
         try:
-            settings = self._setup.resolve(self.wishes.typed)
+            settings = self._setup.resolve(self._typed)
             kiosk.profile = kiosk.store.profiles.identify(*self._who(), kiosk.t)
         except UserError as error:
             self._refuse(error, self._instructions)
@@ -115,7 +103,9 @@ class Briefing:
         if kiosk.profile.id != before.id:
             self._offer_resume(partial(self._start, practise))
             return
-        order = Order(self.wishes.form, settings, self.wishes.comment, practise)
+        order = Order(
+            self.wishes.form, settings, self.wishes.comment, practise, self.wishes.sitting
+        )
 
         def begun() -> None:
             self.wishes = replace(self.wishes, comment="")  # it was about this run alone
@@ -127,13 +117,9 @@ class Briefing:
         else:
             go()
 
-    def _forms(self) -> list[tuple[Task, Form]]:
-        tasks = self._kiosk.sharing_a_card(self._task)
-        return [(task, form) for task in tasks for form in task.forms]
-
     def _choose_form(self) -> None:
-        t, forms = self._kiosk.t, self._forms()
-        several_tests = len(forms) > len(self._task.forms)
+        t, forms = self._kiosk.t, self._kiosk.offers(self._task)
+        several_tests = len({task for task, _ in forms}) > 1
 
         def pick(task: Task, form: Form) -> None:
             if task is self._task:
@@ -146,78 +132,41 @@ class Briefing:
             return " · ".join([t(task.title)] * several_tests + [form_text(t, form)])
 
         options = [(label(*option), partial(pick, *option)) for option in forms]
-        back = [Action(t("Back"), self._instructions, "Esc")]
-        current = forms.index((self._task, self.wishes.form))
-        choose(t, "forms", t("Choose a version"), options, current, back, self._kiosk.show, 8)
+        chosen = self._task, self.wishes.form
+        current = forms.index(chosen) if chosen in forms else -1
+        self._kiosk.choose("forms", t("Choose a version"), options, self._instructions, current)
 
-    def _settings(self, current: int = 0) -> None:
-        kiosk, t = self._kiosk, self._kiosk.t
-        typed, participant = self.wishes.typed, self.wishes.participant or kiosk.profile.participant
+    def _settings(self) -> None:
+        headline = self._kiosk.t("Settings")
+        self._list = FieldList(self._kiosk, "settings", headline, self._fields, self._instructions)
+        self._list.show()
+
+    def _fields(self) -> list[Field]:
+        kiosk, t, wishes = self._kiosk, self._kiosk.t, self.wishes
+        participant = wishes.participant or kiosk.profile.participant
         known = kiosk.store.profiles.find(participant)
-        name = self.wishes.name or (known.name if known else "")
+        name, optional = wishes.name or (known.name if known else ""), t("This may stay empty.")
+
+        def wish(**changes: Any) -> None:
+            if changes.get("participant") == "":
+                raise ValueError(changes)
+            self.wishes = replace(wishes, **changes)
+            self._list.show()
+
         id_hint = t("A new ID makes a new profile.")
-        fields = [
-            _Field(t("Participant ID"), id_hint, participant, self._set_participant),
-            _Field(t("Name"), t("This may stay empty."), name, self._set_name),
-            _Field(
+        return [
+            Field(t("Participant ID"), id_hint, participant, lambda text: wish(participant=text)),
+            Field(t("Name"), optional, name, lambda text: wish(name=text)),
+            Field(
                 t("Comment"),
-                t("This may stay empty."),
-                self.wishes.comment,
-                self._set_comment,
+                optional,
+                wishes.comment,
+                lambda text: wish(comment=text),
                 MAX_COMMENT_LENGTH,
             ),
-            *(
-                _Field(
-                    s.label,
-                    s.hint,
-                    typed.get(s.name, s.default),
-                    partial(self._set, s),
-                    options=s.options,
-                )
-                for s in self._setup.settings
+            *setting_fields(
+                self._setup.settings,
+                self._typed,
+                lambda setting, text: wish(typed={**wishes.typed, setting: text}),
             ),
         ]
-        options = [
-            (
-                f"{own.label}: {own.options[own.text] if own.options else own.text}",
-                partial(self._edit, own, place),
-            )
-            for place, own in enumerate(fields)
-        ]
-        back = [Action(t("Back"), self._instructions, "Esc")]
-        choose(t, "settings", t("Settings"), options, current, back, kiosk.show, per_page=9)
-
-    def _edit(self, edited: _Field, place: int) -> None:
-        back = partial(self._settings, place)
-
-        def save(text: str) -> str | None:
-            try:
-                edited.save(text)
-            except ValueError:
-                return edited.hint
-            back()
-            return None
-
-        kiosk, t = self._kiosk, self._kiosk.t
-        label, hint, text, _, limit, options = edited
-        if options:
-            entries = [(shown, partial(save, option)) for option, shown in options.items()]
-            cancel = [Action(t("Back"), back, "Esc")]
-            choose(t, "setting", label, entries, [*options].index(text), cancel, kiosk.show, 8)
-        else:
-            kiosk.app.show(TextEntry(t, label, hint, text, save, back, limit))
-
-    def _set(self, setting: Setting, text: str) -> None:
-        setting.parse(text)
-        self.wishes = replace(self.wishes, typed={**self.wishes.typed, setting.name: text})
-
-    def _set_participant(self, participant: str) -> None:
-        if not participant:
-            raise ValueError(participant)
-        self.wishes = replace(self.wishes, participant=participant)
-
-    def _set_name(self, name: str) -> None:
-        self.wishes = replace(self.wishes, name=name)
-
-    def _set_comment(self, comment: str) -> None:
-        self.wishes = replace(self.wishes, comment=comment)

@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from cogkiosk.display import images
+from cogkiosk.display.items import Image, Items
 from cogkiosk.display.sound import from_wav
 from cogkiosk.flow.kiosk import Kiosk
-from cogkiosk.run.records import Run, scored_rows
+from cogkiosk.run.records import Attempt, Run, scored_rows
 from cogkiosk.run.task import Speech, Task
 from cogkiosk.scenes.chooser import choose
 from cogkiosk.scenes.tap_timing import TapTiming, item_strip
@@ -35,17 +37,26 @@ class Listening:
         current = min(current, len(options) - 1)
         choose(t, "recordings", t("Time the recordings"), options, current, back, kiosk.show, 8)
 
+    def _items(self, attempt: Attempt) -> list[Items]:
+        """A site may have removed a picture since. Its place then stays empty."""
+        return [
+            tuple(
+                part for part in item if not isinstance(part, Image) or images.can_show(part.path)
+            )
+            for item in self._speech.items(attempt.row, self._run.settings)
+        ]
+
     def _play(self, place: int) -> None:
         kiosk, attempt = self._kiosk, self._attempts[place]
         samples = from_wav(kiosk.store.runs.recording(self._run, attempt.number))
-        items = self._speech.items(attempt.row, self._run.settings)
+        items = self._items(attempt)
         done, back = partial(self._ask_for_last_item, place), partial(self.show, place)
         kiosk.app.show(TapTiming(kiosk.t, kiosk.app.display.audio, samples, items, done, back))
 
     def _ask_for_last_item(self, place: int, taps_s: Sequence[float]) -> None:
         kiosk, t = self._kiosk, self._kiosk.t
         save = partial(self._save, place, taps_s)
-        items = self._speech.items(self._attempts[place].row, self._run.settings)
+        items = self._items(self._attempts[place])
         options = [(t("Item {n}", n=n), partial(save, n)) for n in range(1, len(items) + 1)]
         options.append((t("I could not tell"), partial(save, None)))
         actions = [

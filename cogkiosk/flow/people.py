@@ -5,7 +5,6 @@ from functools import partial
 from cogkiosk.flow.kiosk import Do, Kiosk
 from cogkiosk.run.records import Profile
 from cogkiosk.scenes.chooser import choose
-from cogkiosk.scenes.notices import confirmation
 from cogkiosk.scenes.text_entry import TextEntry
 from cogkiosk.storage.profiles import GUEST
 from cogkiosk.ui.canvas import Action
@@ -20,6 +19,8 @@ class People:
         kiosk, t = self._kiosk, self._kiosk.t
         self._profiles.find_or_add(GUEST)
         profiles = self._profiles.all()
+        if kiosk.profile not in profiles:  # the retention limit has taken it
+            kiosk.profile = self._profiles.find_or_add(GUEST)
         options = [(kiosk.name_of(profile), partial(self._pick, profile)) for profile in profiles]
         actions = [
             Action(t("Back"), self._back, "Esc"),
@@ -62,5 +63,4 @@ class People:
             self._pick(self._profiles.find_or_add(GUEST))
 
         text = t("All results of {name} will be gone for good.", name=kiosk.name_of(kiosk.profile))
-        page = confirmation(t, t("Delete this profile?"), text, t("Delete"), delete, self.show)
-        kiosk.show(page, guarded=True)
+        kiosk.confirm(t("Delete this profile?"), text, t("Delete"), delete, self.show)

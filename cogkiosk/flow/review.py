@@ -1,30 +1,67 @@
-"""Looking at results: a run, its details, and History."""
+"""Looking at results: a run, its details, a battery, and History."""
 
 from dataclasses import replace
 from functools import partial
 
+from cogkiosk.exchange.pdf import Sheet
 from cogkiosk.flow.kiosk import Do, Kiosk
 from cogkiosk.flow.listening import Listening
-from cogkiosk.run.records import Run, scored_rows
+from cogkiosk.flow.take_away import owner_on_paper, paper_actions, sheet_of
+from cogkiosk.run.change import change_since, change_text
+from cogkiosk.run.records import MAX_COMMENT_LENGTH, Run, Sitting, scored_rows
 from cogkiosk.run.report import Report
 from cogkiosk.run.scores import Result
 from cogkiosk.run.task import Task
+from cogkiosk.scenes.battery_report import battery_page
+from cogkiosk.scenes.chooser import Option
 from cogkiosk.scenes.details import details_page
 from cogkiosk.scenes.history import HistoryView, history_page
-from cogkiosk.scenes.notices import confirmation
 from cogkiosk.scenes.result import result_page, unfinished_page
-from cogkiosk.scenes.text_entry import TextEntry
+from cogkiosk.scenes.sheets import battery_sheet
+from cogkiosk.scenes.take_away import take_away_page
 from cogkiosk.ui.canvas import Action
 
 
-def show_history(kiosk: Kiosk, home: Do, view: HistoryView) -> None:
+def show_history(kiosk: Kiosk, owner: str, home: Do, view: HistoryView) -> None:
+    change = partial(show_history, kiosk, owner, home)
+
     def open_run(run: Run, view: HistoryView) -> None:
         if task := kiosk.task_named(run.test):
-            Review(kiosk, task, run, home, back=partial(show_history, kiosk, home, view)).show()
+            Review(kiosk, task, run, home, back=partial(change, view)).show()
 
-    who, runs = kiosk.name_of(kiosk.profile), kiosk.store.runs.of(kiosk.profile.id)
-    change = partial(show_history, kiosk, home)
+    who, runs = kiosk.name_of(kiosk.store.profiles.by_id(owner)), kiosk.store.runs.of(owner)
     kiosk.show(history_page(kiosk.t, who, kiosk.tasks, runs, view, change, open_run, home))
+
+
+def show_sitting(kiosk: Kiosk, owner: str, sitting: Sitting, back: Do) -> None:
+    """One report on all the tests of a battery."""
+    t, again = kiosk.t, partial(show_sitting, kiosk, owner, sitting, back)
+    history, profile = kiosk.store.runs.of(owner), owner_on_paper(kiosk, owner)
+    runs = [run for run in reversed(history) if run.sitting == sitting and run.finished]
+    entries = [(task, kiosk.as_shown(r)) for r in runs if (task := kiosk.task_named(r.test))]
+    if not entries:
+        back()
+        return
+
+    def sheets() -> list[Sheet]:
+        summary = battery_sheet(t, profile, entries, history, kiosk.settings.paper)
+        return [summary, *(sheet_of(kiosk, *entry) for entry in entries)]
+
+    def save_comment(comment: str) -> None:
+        for run in runs:
+            if run.comment in ("", runs[0].comment):  # a run's own comment stays
+                kiosk.store.runs.save(replace(run, comment=comment))
+        again()
+
+    actions = paper_actions(kiosk, "battery", sitting.battery, sheets, again)
+    if kiosk.trusted:
+        texts = t("Comment"), t("This may stay empty."), runs[0].comment
+        ask = partial(kiosk.ask, *texts, save_comment, again, MAX_COMMENT_LENGTH)
+        actions.append(Action(t("Comment"), ask, "3"))
+    done = Action(t("Done"), back, "Esc")
+    kiosk.show(
+        battery_page(t, kiosk.name_of(profile), entries, history, actions, done), guarded=True
+    )
 
 
 class Review:
@@ -45,49 +82,92 @@ class Review:
         self._onward = [onward] if onward else []
 
     def show(self, *, guarded: bool = False) -> None:
-        t, task, run = self._kiosk.t, self._task, self._run
-        delete, done = Action(t("Delete"), self._ask_to_delete, "4"), Action(t("Done"), self._back)
+        kiosk, t, task, run = self._kiosk, self._kiosk.t, self._task, self._run
+        more = [Action(t("More"), self._more, "4")] * bool(self._further_options())
+        done = Action(t("Done"), self._back)
         if not run.finished:
-            self._kiosk.show(unfinished_page(t, task, run, delete, done))
+            kiosk.show(unfinished_page(t, task, run, more, done))
             return
         if self._result is None:
-            attempts = self._kiosk.store.runs.attempts(run)
-            self._result = task.analysis().score(scored_rows(attempts))
+            self._result = task.analysis().score(scored_rows(kiosk.store.runs.attempts(run)))
         report = task.analysis().report(self._result, t)
-        history = partial(show_history, self._kiosk, self._home, HistoryView(run.test, like=run))
+        view = HistoryView(run.test, like=run)
         actions = [
             Action(t("Details"), partial(self._details, report, 0, 0), "1"),
-            Action(t("History"), history, "2"),
-            Action(t("Tag"), self._ask_for_tag, "3"),
-            delete,
+            Action(t("History"), partial(show_history, kiosk, run.profile, self._home, view), "2"),
+            Action(t("Take it with you"), self._take_away, "3"),
+            *more,
             *self._onward,
         ]
-        if task.speech and self._kiosk.store.runs.recorded(run):
-            listening = Listening(self._kiosk, task, task.speech, run, self._show_amended)
-            actions.append(Action(t("Recordings"), listening.show, "6"))
-        page = result_page(t, task, run, self._result, report, actions, done)
-        self._kiosk.show(page, guarded=guarded)
+        change = change_since(run, kiosk.store.runs.of(run.profile), task)
+        lead = change_text(t, change, task) if change else ""
+        page = result_page(t, task, run, self._result, report, actions, done, lead)
+        kiosk.show(page, guarded=guarded)
+
+    def _further_options(self) -> list[Option]:
+        kiosk, t, task, run = self._kiosk, self._kiosk.t, self._task, self._run
+        options: list[Option] = []
+        if kiosk.trusted or kiosk.settings.mode == "library":  # a clinic's records are the staff's
+            options += [(t("Tag"), self._ask_for_tag), (t("Delete"), self._ask_to_delete)]
+        if kiosk.trusted:
+            options.append((t("Comment"), self._ask_for_comment))
+            if task.speech and run.finished and kiosk.store.runs.recorded(run):
+                listening = Listening(kiosk, task, task.speech, run, self._show_amended)
+                options.append((t("Recordings"), listening.show))
+        if run.sitting and run.finished:
+            report = partial(show_sitting, kiosk, run.profile, run.sitting, self._reload)
+            options.append((t("Battery report"), report))
+        return options
+
+    def _more(self) -> None:
+        self._kiosk.choose("more", self._kiosk.t("More"), self._further_options(), self.show)
+
+    def _reload(self) -> None:
+        runs = self._kiosk.store.runs.of(self._run.profile)
+        self._show_amended(next(run for run in runs if run.id == self._run.id))
 
     def _show_amended(self, run: Run) -> None:
         self._run, self._result = run, None
         self.show()
 
+    def _take_away(self) -> None:
+        kiosk, t, task, run = self._kiosk, self._kiosk.t, self._task, self._run
+        actions = paper_actions(
+            kiosk, task.name, t(task.title), lambda: [sheet_of(kiosk, task, run)], self._take_away
+        )
+        kiosk.show(take_away_page(t, task, run, actions, Action(t("Back"), self.show, "Esc")))
+
     def _details(self, report: Report, tab: int, chart: int) -> None:
-        kiosk, run = self._kiosk, self._run
+        kiosk, run = self._kiosk, self._kiosk.as_shown(self._run)
         attempts, choose = kiosk.store.runs.attempts(run), partial(self._details, report)
         kiosk.show(
             details_page(kiosk.t, self._task, run, attempts, report, tab, chart, choose, self.show)
         )
 
-    def _ask_for_tag(self) -> None:
-        def save(tag: str) -> None:
-            self._run = replace(self._run, tag=tag)
-            self._kiosk.store.runs.save(self._run)
-            self.show()
+    def _save(self, run: Run) -> None:
+        self._kiosk.store.runs.save(run)
+        self._run = run
+        self.show()
 
-        t = self._kiosk.t
+    def _ask_for_tag(self) -> None:
+        t, run = self._kiosk.t, self._run
         lead = t("A few words to remember it by, such as “while repeating a word”.")
-        self._kiosk.app.show(TextEntry(t, t("Tag this run"), lead, self._run.tag, save, self.show))
+        self._kiosk.ask(
+            t("Tag this run"),
+            lead,
+            run.tag,
+            lambda tag: self._save(replace(run, tag=tag)),
+            self.show,
+        )
+
+    def _ask_for_comment(self) -> None:
+        t, run = self._kiosk.t, self._run
+
+        def save(comment: str) -> None:
+            self._save(replace(run, comment=comment))
+
+        texts = t("Comment"), t("This may stay empty."), run.comment
+        self._kiosk.ask(*texts, save, self.show, MAX_COMMENT_LENGTH)
 
     def _ask_to_delete(self) -> None:
         def delete() -> None:
@@ -96,5 +176,4 @@ class Review:
 
         t = self._kiosk.t
         text = t("Its result and answers will be gone for good.")
-        page = confirmation(t, t("Delete this run?"), text, t("Delete"), delete, self.show)
-        self._kiosk.show(page, guarded=True)  # a double tap must not confirm
+        self._kiosk.confirm(t("Delete this run?"), text, t("Delete"), delete, self.show)

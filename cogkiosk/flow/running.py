@@ -8,19 +8,23 @@ from functools import partial
 from typing import NamedTuple
 
 from cogkiosk import __version__
+from cogkiosk.display import images
 from cogkiosk.display.clock import Timing
-from cogkiosk.display.sound import SAMPLE_RATE, to_wav
 from cogkiosk.flow.kiosk import Do, Kiosk
+from cogkiosk.flow.recorder import Recorder
 from cogkiosk.run.player import Player
 from cogkiosk.run.queue import TrialQueue
-from cogkiosk.run.records import Attempt, Run, scored_rows, similar_rates
+from cogkiosk.run.records import Attempt, Run, Sitting, scored_rows, similar_rates
 from cogkiosk.run.scores import Result
-from cogkiosk.run.settings import BREAK_TEXT, CLOSING_TEXT, TURN
+from cogkiosk.run.settings import BREAK_TEXT, CLOSING_TEXT, PICTURES, TURN
 from cogkiosk.run.steps import EMPTY, Row, Show
 from cogkiosk.run.task import Form, Task
+from cogkiosk.scenes.instructions import form_text
 from cogkiosk.scenes.notices import UNATTENDED, RunNotices
 from cogkiosk.scenes.timing_check import TimingCheck
 from cogkiosk.scenes.trial import TrialScene
+from cogkiosk.site.calibration import measured_density, visual_angle
+from cogkiosk.ui.canvas import Action
 from cogkiosk.ui.page import Page
 
 _LEAD_IN_MS = 1000  # to move a hand from the button to the answer keys
@@ -33,6 +37,7 @@ class Order(NamedTuple):
     settings: Row
     comment: str
     practise: bool
+    sitting: Sitting | None = None
 
 
 class Running:
@@ -46,16 +51,16 @@ class Running:
         self, kiosk: Kiosk, task: Task, on_finish: Callable[[Run, Result], None], leave: Do
     ) -> None:
         self._kiosk, self._task = kiosk, task
-        self._on_finish, self._home = on_finish, leave
-        self._recording = False
         self._notices = RunNotices(kiosk.t, kiosk.t(task.title))
+        self._recorder = Recorder(kiosk, task.speech, self._notices)
+        self._on_finish, self._leave = on_finish, self._recorder.stopping(leave)
 
     def start(self, order: Order, back: Do, begun: Do) -> None:
         def create(timing: Timing) -> None:
             begun()
             self._create(order, timing)
 
-        self._prepare(create, back)
+        self._prepare(order.settings, create, back)
 
     def offer_resume(self, run: Run, later: Do) -> None:
         self._run = run
@@ -67,33 +72,21 @@ class Running:
 
         def resume() -> None:
             if run.resumable(self._kiosk.now(), self._task):
-                self._prepare(self._resume, later)
+                self._prepare(run.settings, self._resume, later)
             else:
                 self._kiosk.show(self._notices.too_late(later))
 
-        page = self._notices.resume_offer(len(queue.rows), queue.total, resume, stop, later)
+        t = self._kiosk.t
+        which = f"{form_text(t, self._task.form(run.form))} · {t.moment(run.started)}"
+        page = self._notices.resume_offer(which, len(queue.rows), queue.total, resume, stop, later)
         self._kiosk.show(page)
 
-    def _prepare(self, then: Callable[[Timing], None], back: Do) -> None:
-        """Consent to a recording holds for one sitting."""
-        audio = self._kiosk.app.display.audio
-
-        def go_back() -> None:
-            audio.close()
-            back()
-
-        def check(*, recording: bool = False) -> None:
-            self._recording = recording
-            if recording:
-                audio.listen()  # now, since a microphone can take seconds to start
-            self._check_screen(then, go_back)
-
-        if not self._task.speech:
-            check()
-        elif audio.has_microphone():
-            self._kiosk.show(self._notices.consent(partial(check, recording=True), check, back))
-        else:
-            self._kiosk.show(self._notices.no_microphone(check, back))
+    def _prepare(self, settings: Row, then: Callable[[Timing], None], back: Do) -> None:
+        for picture in settings.get(PICTURES) or ():
+            if not images.can_show(picture):
+                self._kiosk.show(self._notices.bad_picture(picture, back))
+                return
+        self._recorder.ask(partial(self._check_screen, then, self._recorder.stopping(back)), back)
 
     def _check_screen(self, then: Callable[[Timing], None], back: Do) -> None:
         kiosk = self._kiosk
@@ -117,7 +110,7 @@ class Running:
         kiosk, seed, settings = self._kiosk, self._kiosk.new_seed(), order.settings
         if order.form.blocks:
             who = kiosk.profile.id, self._task.name, order.form.name
-            settings = {**settings, TURN: seed if kiosk.simulated else kiosk.store.runs.turn(*who)}
+            settings = {**settings, TURN: seed if kiosk.simulated else kiosk.disk.runs.turn(*who)}
         run = Run(
             id=str(uuid.uuid4()),
             profile=kiosk.profile.id,
@@ -128,6 +121,7 @@ class Running:
             seed=seed,
             settings=settings,
             comment=order.comment,
+            sitting=order.sitting,
             with_practice=order.practise,
             language=kiosk.t.code,
             screen=kiosk.app.display.size,
@@ -171,11 +165,15 @@ class Running:
         self._kiosk.show(page, guarded=True)
 
     def _play(self) -> None:
+        if self._recorder.lapsed:
+            self._recorder.ask(self._play, partial(self._wait_on, self._pause_page(None)))
+            return
         self._save(replace(self._run, playing=True))
         app = self._kiosk.app
         self._scene = TrialScene(
             self._task.field, self._kiosk.t, app.display.prepare, self._trial_ended, self._pause
         )
+        self._scene.recording = self._recorder.on
         app.show(self._scene)
         self._next_trial(_LEAD_IN_MS)
 
@@ -184,13 +182,11 @@ class Running:
         self._scene.play(Player(trial, self._refresh_hz, Show(EMPTY, gap_ms), gap_onset))
 
     def _trial_ended(self, player: Player) -> None:
-        attempt, wav = self._queue.played(player), None
-        if self._recording and self._task.speech and attempt.scored:
-            start, end = player.stream_flips[0], player.stream_flips[-1] + player.period
-            if samples := self._kiosk.app.display.audio.heard(start, end):
-                heard = self._task.speech.from_sound(attempt.row, samples, SAMPLE_RATE)
-                attempt, wav = attempt._replace(row={**attempt.row, **heard}), to_wav(samples)
+        attempt, wav = self._recorder.heard(self._queue.played(player), player)
+        self._scene.recording = self._recorder.on
         self._record(attempt, wav)
+        if len(self._queue.attempts) == 1 or self._queue.finished:
+            self._note_field_size()
         if self._queue.finished:
             self._score()
         if attempt.phase == "practice":
@@ -200,6 +196,14 @@ class Running:
             self._scene.linger(player.ended_at + self._task.linger_ms / 1000, self._go_on)
         else:
             self._go_on(player.ended_at)
+
+    def _note_field_size(self) -> None:
+        kiosk = self._kiosk
+        if density := measured_density(kiosk.disk.database, kiosk.app.display.size):
+            angle = visual_angle(
+                self._scene.field_side, density, kiosk.settings.viewing_distance_cm
+            )
+            self._save(replace(self._run, field_degrees=round(angle, 2)))
 
     def _go_on(self, gap_onset: float | None = None) -> None:
         if self._queue.finished:
@@ -244,7 +248,12 @@ class Running:
 
     def _pause_page(self, note: str | None) -> Page:
         queue = self._queue
-        return self._notices.pause(len(queue.rows), queue.total, self._play, self._stop, note)
+        page = self._notices.pause(len(queue.rows), queue.total, self._play, self._stop, note)
+        if not self._recorder.on:
+            return page
+        withdraw = self._recorder.stopping(lambda: self._wait_on(self._pause_page(note)))
+        action = Action(self._kiosk.t("Stop recording"), withdraw, "8")
+        return replace(page, actions=[*page.actions, action])
 
     def _run_anyway(self) -> None:
         self._queue.counts_spoiled = True
@@ -255,12 +264,8 @@ class Running:
         self._save(replace(self._run, status="stopped"))
         self._leave()
 
-    def _leave(self) -> None:
-        self._kiosk.app.display.audio.close()
-        self._home()
-
     def _score(self) -> None:
-        self._kiosk.app.display.audio.close()
+        self._recorder.stop()
         counted = [attempt for attempt in self._queue.attempts if attempt.scored]
         result = self._task.analysis().score(scored_rows(counted))
         devices = Counter(attempt.input for attempt in counted if attempt.input)

@@ -1,20 +1,28 @@
 """The home screen and the ways out of it."""
 
+import uuid
 from functools import partial
 
+from cogkiosk.flow import comfort
+from cogkiosk.flow.battery import BatteryRun
 from cogkiosk.flow.briefing import Briefing, Wishes
-from cogkiosk.flow.kiosk import Do, Kiosk
+from cogkiosk.flow.keeper import Keeper
+from cogkiosk.flow.kiosk import NOBODY, Do, Kiosk
+from cogkiosk.flow.library import Library
 from cogkiosk.flow.people import People
-from cogkiosk.flow.review import Review, show_history
+from cogkiosk.flow.privacy import show_privacy
+from cogkiosk.flow.review import Review, show_history, show_sitting
 from cogkiosk.flow.running import Running
-from cogkiosk.i18n.words import language_name
-from cogkiosk.run.records import Run
+from cogkiosk.flow.set_up import first_start
+from cogkiosk.flow.staff.menu import Staff
+from cogkiosk.flow.upkeep import HomeScene
+from cogkiosk.run.records import RESUME_WITHIN, Profile, Run, Sitting
 from cogkiosk.run.scores import Result
 from cogkiosk.run.task import Form, Task
-from cogkiosk.scenes.chooser import choose
 from cogkiosk.scenes.history import HistoryView
-from cogkiosk.scenes.home import home_page
-from cogkiosk.scenes.notices import confirmation
+from cogkiosk.scenes.home import home_page, waiting_page
+from cogkiosk.site.settings import Battery
+from cogkiosk.storage.profiles import GUEST
 from cogkiosk.ui.canvas import Action
 
 
@@ -22,74 +30,162 @@ class Visit:
     def __init__(self, kiosk: Kiosk) -> None:
         self._kiosk = kiosk
         self._briefings: dict[Task, Briefing] = {}
+        self._battery: BatteryRun | None = None
+        self._keeper = Keeper(kiosk, self._fresh_home)
+        self._library = Library(kiosk, self.home, self._keeper.end_visit)
+        self._staff = Staff(kiosk, self._keeper, self._hand_over)
+
+    def open(self, first: Do | None = None, *, ask_where: bool = False) -> None:
+        """Start the kiosk in its mode, for the profile that it has, or for nobody."""
+        kiosk = self._kiosk
+        comfort.restore_look(kiosk)
+        if ask_where:
+            first_start(kiosk, self._set_up, partial(comfort.choose_language, kiosk))
+            return
+        self._keeper.apply_mode()
+        if kiosk.profile == NOBODY:
+            self._keeper.send_away()
+        self.begin(first)
+
+    def _set_up(self) -> None:
+        self._keeper.apply_mode()
+        self._keeper.end_visit()
 
     def begin(self, first: Do | None = None, only: Task | None = None) -> None:
         """Offer to resume this person's interrupted run, if any, before `first` or home."""
         kiosk, first = self._kiosk, first or self.home
-        wanted = kiosk.sharing_a_card(only) if only else kiosk.tasks
-        for run in kiosk.store.runs.interrupted(kiosk.profile.id):
+        wanted, now = kiosk.sharing_a_card(only) if only else kiosk.tasks, kiosk.now()
+        for run in reversed(kiosk.store.runs.interrupted(kiosk.profile.id)):
             task = kiosk.task_named(run.test)
-            if task and task in wanted and run.resumable(kiosk.now(), task):
-                self._running(task).offer_resume(run, later=first)
-                return
+            # A long form that was left on purpose waits behind its card.
+            due = only or run.playing or abs(now - run.last_active) <= RESUME_WITHIN
+            if task and task in wanted and due and run.resumable(now, task):
+                first = partial(self._offer_resume, task, run, first)
         first()
 
+    def _offer_resume(self, task: Task, run: Run, later: Do) -> None:
+        self._running(task).offer_resume(run, later)
+
+    def _fresh_home(self) -> None:
+        self._battery = None
+        self.home()
+
     def home(self) -> None:
-        kiosk, t = self._kiosk, self._kiosk.t
-        more = [
-            Action(t("My history"), partial(show_history, kiosk, self.home, HistoryView()), "7"),
-            Action(t("Language"), self._choose_language, "8"),
-            Action(t("Change profile"), People(kiosk, self.begin, self.home).show, "9"),
-            Action(t("Quit"), self._ask_to_quit, "Esc"),
+        kiosk, t, mode = self._kiosk, self._kiosk.t, self._kiosk.settings.mode
+        kiosk.app.on_close = lambda: None
+        if self._battery:
+            self._battery.show()
+            return
+        if kiosk.profile == NOBODY:
+            page = waiting_page(t, [task for task, _ in kiosk.cards], self._actions())
+        else:
+            who = kiosk.name_of(kiosk.profile)
+            eyebrow = t("Profile: {name}", name=who) if mode != "library" else ""
+            if mode == "library" and not kiosk.unsaved:
+                eyebrow = t("Your results are kept under your code")
+            page = home_page(t, kiosk.cards, eyebrow, self._open_card, self._actions())
+        # The retention limit could otherwise delete the very person who is here.
+        if kiosk.looks_after_data and (mode == "personal" or self._keeper.is_clean):
+            kiosk.app.show(HomeScene(page, kiosk, self.home))
+        else:
+            kiosk.show(page)
+
+    def _actions(self) -> list[Action]:
+        kiosk, t, mode = self._kiosk, self._kiosk.t, self._kiosk.settings.mode
+        library, end_visit = self._library if mode == "library" else None, self._keeper.end_visit
+        actions = [
+            Action(t("Language"), partial(comfort.choose_language, kiosk, self.home), "8"),
+            Action(t("Easier to read"), partial(comfort.choose_look, kiosk, self.home), "9"),
         ]
-        who = kiosk.name_of(kiosk.profile)
-        kiosk.show(home_page(t, kiosk.cards, who, self._open_card, more))
+        if kiosk.profile != NOBODY and kiosk.shows_results:
+            actions.insert(0, Action(t("My history"), self._history, "7"))
+        if mode == "personal":
+            return [
+                *actions,
+                Action(t("Change profile"), People(kiosk, self.begin, self.home).show, "P"),
+                Action(t("Manage"), self._staff.show, "S"),
+                Action(t("Quit"), partial(self._staff.ask_to_quit, self.home), "Esc"),
+            ]
+        if library.has_results if library else kiosk.profile != NOBODY:
+            actions.append(Action(t("Finish"), library.what_next if library else end_visit, "0"))
+        privacy = partial(show_privacy, kiosk, library, self._keeper, self.home)
+        staff = partial(self._staff.unlock, self.home)
+        return [*actions, Action(t("Privacy"), privacy, "P"), Action(t("Staff"), staff, "S")]
+
+    def _history(self) -> None:
+        kiosk = self._kiosk
+        if not kiosk.settings.locked:  # the retention limit may have taken the profile
+            profiles = kiosk.store.profiles
+            kiosk.profile = profiles.find(kiosk.profile.participant) or profiles.find_or_add(GUEST)
+        if kiosk.unsaved and not self._library.has_results:
+            self._library.ask_for_code(self._history)
+        else:
+            show_history(kiosk, kiosk.profile.id, self.home, HistoryView())
 
     def _open_card(self, task: Task) -> None:
-        self.begin(partial(self.instructions, task), only=task)
+        self.begin(partial(self._brief, *self._kiosk.offers(task)[0]), only=task)
 
-    def instructions(
-        self, task: Task, wishes: Wishes | None = None, form: Form | None = None
-    ) -> None:
-        if task not in self._briefings:
-            running = partial(self._running, task)
-            self._briefings[task] = Briefing(
-                self._kiosk,
-                task,
-                running,
-                partial(self.begin, only=task),
-                lambda other, form: self.instructions(other, form=form),
-                self.home,
-            )
-        briefing = self._briefings[task]
+    def _brief(self, task: Task, form: Form) -> None:
         # Only the settings stay: the rest was about whoever was here before.
-        briefing.wishes = wishes or Wishes(form or task.forms[0], briefing.wishes.typed)
-        briefing.open()
+        typed = self._briefings[task].wishes.typed if task in self._briefings else {}
+        sitting = self._battery.sitting if self._battery else None
+        self.instructions(task, Wishes(form, typed if self._kiosk.trusted else {}, sitting=sitting))
+
+    def instructions(self, task: Task, wishes: Wishes) -> None:
+        if task not in self._briefings:
+            running, resume = partial(self._running, task), partial(self.begin, only=task)
+            self._briefings[task] = Briefing(
+                self._kiosk, task, running, resume, self._brief, self.home
+            )
+        self._briefings[task].wishes = wishes
+        self._briefings[task].open()
 
     def _running(self, task: Task) -> Running:
-        def show_result(run: Run, result: Result) -> None:
-            t, onward = self._kiosk.t, None
-            if following := self._kiosk.task_named(task.follow_up):
+        return Running(self._kiosk, task, partial(self._finished, task), self.home)
+
+    def _finished(self, task: Task, run: Run, result: Result) -> None:
+        kiosk, t = self._kiosk, self._kiosk.t
+        if run.sitting and not self._battery:  # it was resumed
+            for battery in kiosk.settings.batteries:
+                if battery.name == run.sitting.battery:
+                    self._enter(battery, run.sitting)
+        if self._battery:
+            self._battery.show(rest=True)
+        elif not kiosk.shows_results:
+            self._thank(self.home)
+        else:
+            onward, following = None, kiosk.task_named(task.follow_up)
+            if following and (forms := kiosk.settings.offered(following)):
                 label = t("Next: {test}", test=t(following.title))
-                onward = Action(label, partial(self.instructions, following), "5")
-            Review(self._kiosk, task, run, self.home, self.home, result, onward).show(guarded=True)
+                onward = Action(label, partial(self._brief, following, forms[0]), "5")
+            done = self._library.what_next if kiosk.settings.mode == "library" else self.home
+            Review(kiosk, task, run, self.home, done, result, onward).show(guarded=True)
 
-        return Running(self._kiosk, task, show_result, self.home)
+    def _thank(self, then: Do) -> None:
+        t = self._kiosk.t
+        texts = [t("Your answers are saved. Staff will go through the results with you.")]
+        self._kiosk.tell("thanks", t("Thank you"), texts, then)
 
-    def _choose_language(self) -> None:
-        kiosk, t = self._kiosk, self._kiosk.t
-
-        def switch(code: str) -> None:
-            kiosk.t = kiosk.languages.words(code)
-            kiosk.store.database.remember("language", code)
+    def _hand_over(self, profile: Profile, battery: Battery | None) -> None:
+        kiosk = self._kiosk
+        kiosk.staff, kiosk.profile = False, profile
+        if battery:
+            self._enter(battery, Sitting(str(uuid.uuid4()), battery.name, len(battery.tests)))
             self.home()
+        else:
+            self.begin()
 
-        codes = kiosk.languages.codes
-        options = [(language_name(code), partial(switch, code)) for code in codes]
-        back = [Action(t("Back"), self.home, "Esc")]
-        choose(t, "language", t("Language"), options, codes.index(t.code), back, kiosk.show)
+    def _enter(self, battery: Battery, sitting: Sitting) -> None:
+        kiosk = self._kiosk
 
-    def _ask_to_quit(self) -> None:
-        kiosk, t = self._kiosk, self._kiosk.t
-        text = t("Your results are saved.")
-        kiosk.show(confirmation(t, t("Quit cogkiosk?"), text, t("Quit"), kiosk.app.quit, self.home))
+        def start(task: Task, form: Form) -> None:
+            self.begin(partial(self._brief, task, form), only=task)
+
+        def end() -> None:
+            self._battery = None
+            if kiosk.shows_results:
+                show_sitting(kiosk, kiosk.profile.id, sitting, self.home)
+            else:
+                self._thank(self.home)
+
+        self._battery = BatteryRun(kiosk, battery, sitting, start, end)

@@ -36,7 +36,7 @@ def headline_score(task: Task, run: Run) -> Estimate:
 
 def change_since(run: Run, history: Sequence[Run], task: Task) -> Change | None:
     """`history` is this person's runs, newest first."""
-    before = (other for other in history if other.started < run.started)
+    before = (other for other in history if other.id != run.id and other.started < run.started)
     earlier = next((other for other in before if comparable(run, other, task)), None)
     if earlier is None or not (now := _arms(task, run)) or not (then := _arms(task, earlier)):
         return None

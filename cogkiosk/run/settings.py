@@ -12,6 +12,7 @@ from cogkiosk.run.steps import Row, Value
 WELCOME_TEXT, BREAK_TEXT, CLOSING_TEXT = "welcome_text", "break_text", "closing_text"
 # For a test whose order of blocks rotates: how many other people took this form first.
 TURN = "turn"
+PICTURES = "pictures"  # the paths of a site's own, which are tried before a run starts or resumes
 
 
 class Setting(NamedTuple):
@@ -29,7 +30,6 @@ class Setup(NamedTuple):
     # From the values to all that a run needs. Raises UserError if they do not go together.
     complete: Callable[[Row], Row] = dict
     language: str | None = None  # that the site's files ask for
-    pictures: Sequence[str] = ()  # a site's own, to be tried before the run
 
     def of_form(self, form: str) -> "Setup":
         own = [setting for setting in self.settings if form in (setting.forms or [form])]

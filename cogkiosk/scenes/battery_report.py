@@ -10,7 +10,7 @@ from cogkiosk.run.task import Task
 from cogkiosk.scenes.result import NOT_MEDICAL, title_with_form, why_no_number
 from cogkiosk.ui import theme
 from cogkiosk.ui.canvas import Action
-from cogkiosk.ui.layout import Column, Grid, Grow, Node, Row
+from cogkiosk.ui.layout import Column, Flow, Grid, Node
 from cogkiosk.ui.page import Page
 from cogkiosk.ui.shapes import Card
 from cogkiosk.ui.text import Label, OneLine
@@ -63,7 +63,7 @@ def summary(t: Words, task: Task, run: Run, history: Sequence[Run]) -> list[Node
     if not run.precise:
         doubts.append(t("less precise"))
     label = Label(f"{t(task.headline.label)}:", theme.BODY)
-    lines.append(Row([label, score, Grow(Label(" · ".join(doubts), theme.WARNING, "right"))], 10))
+    lines.append(Flow([label, score, *(Label(doubt, theme.WARNING) for doubt in doubts)], 10))
     if change := change_since(run, history, task):
         style = theme.STRONG._replace(size=theme.SMALL.size) if change.clear else theme.SMALL
         lines.append(Label(verdict_text(t, change, task), style))

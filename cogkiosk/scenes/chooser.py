@@ -21,6 +21,7 @@ def choose(
     show: Callable[[Page], None],
     per_page: int = 6,
     above: Sequence[Node] = (),
+    lead: str = "",
 ) -> None:
     """Show the page of `options` that holds the `current` one. Their keys count from 1."""
 
@@ -35,6 +36,12 @@ def choose(
             footer.append(Action(t("More"), lambda: show_from(following), "0"))
         body = Column([Column([*above, Grid(entries, 2, 1, gap=18)]), SPRING], 0)
         focus = str(current - first + 1) if 0 <= current - first < len(entries) else "1"
-        show(Page(name, headline, body, footer, focus=focus))
+        show(Page(name, headline, body, footer, lead=lead, focus=focus))
 
     show_from(max(0, current - current % per_page))
+
+
+def paging(t: Words, page: int, more: bool, show: Callable[[int], None]) -> list[Action]:
+    """For a list that is too long to be read whole."""
+    earlier = [Action(t("Previous"), lambda: show(page - 1), "9")] * (page > 0)
+    return earlier + [Action(t("More"), lambda: show(page + 1), "0")] * more

@@ -7,8 +7,9 @@ from cogkiosk.i18n.words import Words
 from cogkiosk.run.records import Attempt, Run
 from cogkiosk.run.report import Report
 from cogkiosk.run.task import Task
+from cogkiosk.scenes.battery_report import comment_line
 from cogkiosk.scenes.frame_plot import frame_chart
-from cogkiosk.scenes.result import NOT_MEDICAL, run_title
+from cogkiosk.scenes.result import NO_DIAGNOSIS, NOT_MEDICAL, run_title
 from cogkiosk.ui import theme
 from cogkiosk.ui.buttons import button
 from cogkiosk.ui.canvas import Action
@@ -32,9 +33,9 @@ def details_page(
 ) -> Page:
     """`choose` is given a tab, and which of the charts is to stand beside the numbers."""
     about = task.explanation(t)
-    facts = [*report.facts, *([t("Comment") + ": " + run.comment] if run.comment else [])]
+    facts = [*report.facts, *([comment_line(t, run.comment)] if run.comment else [])]
     numbers = Card(Column([TableView(report.table), paragraphs(facts, theme.BODY, 8)], 18))
-    no_verdict = t("It cannot diagnose anything, and it does not rank you against other people.")
+    no_verdict = t(NO_DIAGNOSIS)
     frames = [interval for attempt in attempts if attempt.scored for interval in attempt.frames]
     frame_plots = [chart_card(frame_chart(t, t("Time between frames"), frames))] if frames else []
     tabs = {

@@ -14,21 +14,38 @@ from cogkiosk.ui.page import Page
 from cogkiosk.ui.shapes import Card, illustration
 from cogkiosk.ui.text import Label
 
+_NARROW = 600  # a card has no room for its icon
+
 
 def home_page(
-    t: Words, tasks: Sequence[Task], who: str, start: Callable[[Task], None], more: Sequence[Action]
+    t: Words,
+    offers: Sequence[tuple[Task, Form]],
+    eyebrow: str,
+    start: Callable[[Task], None],
+    more: Sequence[Action],
 ) -> Page:
-    cards = [_Card(t, task, str(key), partial(start, task)) for key, task in enumerate(tasks, 1)]
+    cards = [
+        _Card(t, task, form, str(key), partial(start, task))
+        for key, (task, form) in enumerate(offers, 1)
+    ]
     return Page(
         "home",
         t("What would you like to measure?"),
         Column([Grid(cards, 2 if len(cards) <= 4 else 3, 1, gap=22), SPRING], 0),
         more,
-        eyebrow=t("Profile: {name}", name=who),
+        eyebrow=eyebrow,
         lead=t(
             "Short tests of memory, number sense and attention. None of them is a medical test."
         ),
     )
+
+
+def waiting_page(t: Words, tasks: Sequence[Task], more: Sequence[Action]) -> Page:
+    """A clinic's home screen, until staff have chosen a participant."""
+    lead = t("Please ask the staff to start your tests. None of them is a medical test.")
+    icons = [illustration(task.icon, theme.ACCENT_PALE, 170) for task in tasks]
+    body = Column([SPRING, Grid(icons, 6, 3), SPRING], 0)
+    return Page("home", t("Welcome"), body, more, lead=lead)
 
 
 def duration_text(t: Words, form: Form) -> str:
@@ -39,6 +56,7 @@ def duration_text(t: Words, form: Form) -> str:
 class _Card(Arranged):
     t: Words
     task: Task
+    form: Form
     key: str
     start: Callable[[], None]
 
@@ -46,9 +64,10 @@ class _Card(Arranged):
         t, task, cap = self.t, self.task, KeyCap(self.key)
         icon = Column([illustration(task.icon, theme.ACCENT_PALE, 110 if canvas.portrait else 132)])
         words = [Label(t(task.title), theme.TITLE), Label(t(task.question))]
-        duration = Label(duration_text(t, task.forms[0]), theme.EYEBROW)
+        duration = Label(duration_text(t, self.form), theme.EYEBROW)
         if canvas.portrait:
-            card = Card(Row([icon, Grow(Column([*words, duration], 6)), cap], 22), 20, 16)
+            parts = [icon, Grow(Column([*words, duration], 6)), cap]
+            card = Card(Row(parts[width < _NARROW :], 22), 20, 16)
         else:
             above = Row([icon, Grow(Column(words, 6))], 22)
             card = Card(Column([Grow(above), Row([Grow(Middle(duration)), cap])], 14), 26, 24)

@@ -61,6 +61,8 @@ class _Panels(Arranged):
 
     def arrange(self, canvas: Canvas, width: float) -> Node:
         pairs = zip(self._pictures, self._captions, strict=True)
+        if canvas.zoomed:
+            return Column([Card(Column([caption, picture]), 16, 16) for picture, caption in pairs])
         if canvas.portrait:
             rows = [Row([Grow(picture), Grow(Middle(caption))]) for picture, caption in pairs]
             return Column([Grow(Card(row, 26, 26)) for row in rows])

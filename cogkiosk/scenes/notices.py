@@ -15,7 +15,7 @@ from cogkiosk.ui.text import Label, paragraphs
 
 Do = Callable[[], None]
 
-_ANY_KEY = ("Other", "Backspace", *"FJ0123456789")
+_ANY_KEY = ("Other", "Backspace", *"FJPS0123456789")
 _ROOMY_LINES = 6
 UNATTENDED = msg("Three rounds in a row went unanswered.")
 
@@ -23,6 +23,13 @@ UNATTENDED = msg("Three rounds in a row went unanswered.")
 def _body(texts: Sequence[str], *extras: Node) -> Node:
     style = theme.READING._replace(size=28)
     return Column([Card(Column([paragraphs(texts, style), *extras]), 40, 40), SPRING], 0)
+
+
+def notice(
+    name: str, headline: str, texts: Sequence[str], primary: Action, *actions: Action
+) -> Page:
+    readable = [text.encode(errors="replace").decode() for text in texts]  # a path may be no text
+    return Page(name, headline, _body(readable), actions, primary)
 
 
 def confirmation(t: Words, headline: str, text: str, label: str, do: Do, back: Do) -> Page:
@@ -71,7 +78,7 @@ class RunNotices:
             t("A recording of your voice shows how fast you really spoke."),
             t(
                 "Only the part of each round with the stars is kept. It is stored on this computer "
-                "with your result. Staff can play and export it, and it is deleted with the result."
+                "with your result, and deleted with it. Whoever manages this computer can play it."
             ),
             t("The test works just as well without it."),
         ]
@@ -136,13 +143,20 @@ class RunNotices:
         primary = Action(t("Back"), back, "Esc")
         return Page("refusal", t("The test cannot start"), body, (), primary, self.title)
 
-    def resume_offer(self, done: int, total: int, go_on: Do, stop: Do, later: Do) -> Page:
+    def bad_picture(self, path: str, back: Do) -> Page:
         t = self.t
-        text = t("Your last run was cut short, but your answers were saved.")
+        cause = t("{file} is not a PNG or JPEG of up to 5 MB and 4096 pixels a side.", file=path)
+        return self.refusal(cause, back)
+
+    def resume_offer(
+        self, which: str, done: int, total: int, go_on: Do, stop: Do, later: Do
+    ) -> Page:
+        t = self.t
+        text = t("This run is not finished, and its answers are saved.")
         return Page(
             "resume",
             t("Go on where you left off?"),
-            _body([text], self._bar(done, total)),
+            _body([which, text], self._bar(done, total)),
             [Action(t("Not now"), later, "Esc"), self._stop(stop)],
             Action(t("Resume"), go_on),
             self.title,

@@ -17,7 +17,7 @@ from cogkiosk.ui.text import Label
 
 NOT_MEDICAL = msg("This is not a medical test.")
 NO_DIAGNOSIS = msg("It cannot diagnose anything, and it does not rank you against other people.")
-_DEVICES = {"keyboard": msg("keyboard"), "mouse": msg("mouse"), "touch": msg("touch")}
+DEVICES = {"keyboard": msg("keyboard"), "mouse": msg("mouse"), "touch": msg("touch")}
 
 
 def result_page(
@@ -43,10 +43,12 @@ def result_page(
     )
 
 
-def unfinished_page(t: Words, task: Task, run: Run, delete: Action, done: Action) -> Page:
+def unfinished_page(
+    t: Words, task: Task, run: Run, actions: Sequence[Action], done: Action
+) -> Page:
     lead = t("A run that was not finished has no result.")
     title = run_title(t, task, run)
-    return Page("unfinished", t("Not finished"), Node(), [delete], done, title, lead, ["Esc"])
+    return Page("unfinished", t("Not finished"), Node(), actions, done, title, lead, ["Esc"])
 
 
 def sentence(t: Words, task: Task, result: Result, report: Report) -> str:
@@ -81,7 +83,7 @@ def conditions(t: Words, run: Run) -> list[str]:
     """How a run was taken, as far as that bears on comparing it."""
     parts = [t("{rate} Hz", rate=t.number(run.refresh_hz))]
     if run.input:
-        parts.append(t(_DEVICES[run.input]))
+        parts.append(t(DEVICES[run.input]))
     if run.resumed:
         parts.append(t("resumed"))
     if run.simulated:

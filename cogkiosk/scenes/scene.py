@@ -5,12 +5,15 @@ from abc import ABC, abstractmethod
 
 from cogkiosk.display.events import Event
 from cogkiosk.display.items import Picture
+from cogkiosk.ui.look import Look
 
 
 class Scene(ABC):
     name: str
     picture: Picture  # what the next flip shows
 
+    look = Look()
+    busy = False  # it is at work, so nobody need be there
     timed = False  # input is polled finely, and nothing may stall the loop
     typing = False  # text input is on
     flipping = False  # flip at every refresh, and not only when the picture changes
@@ -29,3 +32,6 @@ class Scene(ABC):
 
     def time_up(self) -> None:  # noqa: B027
         pass
+
+    def leave(self) -> None:  # noqa: B027
+        """Another scene is taking over, or the program ends."""

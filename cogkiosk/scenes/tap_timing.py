@@ -82,8 +82,7 @@ class TapTiming(Menu):
             self._refresh()
 
     def _refresh(self) -> None:
-        self.page = self._page()
-        self.lay_out(self._size)
+        self.change(self._page())
 
     def _page(self) -> Page:
         t = self._t

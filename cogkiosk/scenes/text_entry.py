@@ -35,7 +35,7 @@ class TextEntry(Menu):
         """`save` returns a complaint if it will not take the text."""
         self._t, self._headline, self._lead = t, headline, lead
         self._save, self._back = save, back
-        self._text, self._limit = text, limit
+        self.text, self._limit = text, limit
         self._capital = not text
         super().__init__(self._page())
 
@@ -46,13 +46,13 @@ class TextEntry(Menu):
             super().handle(event)
 
     def _add(self, typed: str) -> None:
-        text = unicodedata.normalize("NFC", self._text + "".join(filter(str.isprintable, typed)))
-        self._text, self._capital = text[: self._limit], False
+        text = unicodedata.normalize("NFC", self.text + "".join(filter(str.isprintable, typed)))
+        self.text, self._capital = text[: self._limit], False
         t = self._t
         self._refresh(t("There is no room for more.") if len(text) > self._limit else None)
 
     def _erase(self) -> None:
-        self._text = self._text[:-1]
+        self.text = self.text[:-1]
         self._refresh()
 
     def _shift(self) -> None:
@@ -60,16 +60,15 @@ class TextEntry(Menu):
         self._refresh()
 
     def _finish(self) -> None:
-        if complaint := self._save(" ".join(self._text.split())):
+        if complaint := self._save(" ".join(self.text.split())):
             self._refresh(complaint)
 
     def _refresh(self, complaint: str | None = None) -> None:
-        self.page = self._page(complaint)
-        self.lay_out(self._size)
+        self.change(self._page(complaint))
 
     def _page(self, complaint: str | None = None) -> Page:
         t = self._t
-        field = Card(Label(self._text + "|", theme.TITLE), pad_y=16, edge=theme.ACCENT)
+        field = Card(Label(self.text + "|", theme.TITLE), pad_y=16, edge=theme.ACCENT)
         note = Label(complaint, theme.WARNING) if complaint else Label(self._lead)
         body = Column([field, note, SPRING, self._keyboard()], 10)
         actions, primary = [Action(t("Cancel"), self._back, "Esc")], Action(t("Save"), self._finish)

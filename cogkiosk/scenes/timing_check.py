@@ -41,6 +41,10 @@ class TimingCheck(Menu):
         self._started: float | None = None
         self._flips: list[float] = []
 
+    @property
+    def intervals(self) -> list[float]:
+        return [after - before for before, after in pairwise(self._flips)]
+
     def handle(self, event: Event) -> None:
         self.focus_lost |= isinstance(event, WindowEvent) and event.what == "focus lost"
         super().handle(event)
@@ -55,7 +59,7 @@ class TimingCheck(Menu):
         frames = len(self._flips) - 1
         out_of_time = time - self._started >= TIME_LIMIT_S
         if frames and (out_of_time or frames % _FRAMES_PER_VERDICT == 0):
-            timing = judge([b - a for a, b in pairwise(self._flips)], self._imitated)
+            timing = judge(self.intervals, self._imitated)
             # A few late frames may be bad luck, so an uneven screen gets all of the time.
             if out_of_time or timing.problem != "uneven":
                 self._on_verdict(timing)

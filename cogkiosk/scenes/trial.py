@@ -18,6 +18,7 @@ _FEEDBACK_S = {True: 0.8, False: 1.6}  # by whether the answer was right
 class TrialScene(Scene):
     name = "trial"
     timed = True
+    recording = False
 
     def __init__(
         self,
@@ -30,7 +31,7 @@ class TrialScene(Scene):
         self.player: Player | None = None  # None between trials
         self._field, self._t = field, t
         self._prepare, self._on_end, self._on_pause = prepare, on_end, on_pause
-        self._stages: dict[tuple[Choice, ...], Stage] = {}
+        self._stages: dict[tuple[tuple[Choice, ...], bool], Stage] = {}
         self._choices: tuple[Choice, ...] = ()
         self._screen: Screen | None = None
         self._after_wait: Callable[[], None] = lambda: None
@@ -40,6 +41,11 @@ class TrialScene(Scene):
         self._size = size
         self._stages = {}
         self.picture = self._stage().picture(EMPTY)
+
+    @property
+    def field_side(self) -> float:
+        """In pixels."""
+        return self._stage().side
 
     def play(self, player: Player) -> None:
         self.player, self._choices = player, player.choices
@@ -109,9 +115,12 @@ class TrialScene(Scene):
         return next((spot.key for spot in spots if spot.rect.contains(event.x, event.y)), None)
 
     def _stage(self) -> Stage:
-        if self._choices not in self._stages:
-            self._stages[self._choices] = Stage(self._size, self._field, self._choices, self._t)
-        return self._stages[self._choices]
+        key = self._choices, self.recording
+        if key not in self._stages:
+            self._stages[key] = Stage(
+                self._size, self._field, self._choices, self._t, self.recording
+            )
+        return self._stages[key]
 
     def _follow(self, player: Player) -> None:
         if player.screen is not self._screen:

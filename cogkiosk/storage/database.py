@@ -98,6 +98,10 @@ class Database(Reader):
                 query = "DELETE FROM preferences WHERE name = ? AND value = ?"
                 connection.execute(query, (_REBUILD, deletions))
 
+    @property
+    def rebuild_due(self) -> bool:
+        return bool(self.preference(_REBUILD))
+
     def rebuild_if_small(self) -> None:
         if self.path != _MEMORY and self.size() <= REBUILT_AT_ONCE_BYTES:
             with suppress(UserError):  # the deletion itself has worked, and the rebuild stays due

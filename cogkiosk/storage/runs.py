@@ -118,13 +118,13 @@ class Runs:
         )
         return list(self._database.decoded(decode_run, query, profile))
 
-    def has_taken(self, profile: str, test: str) -> bool:
-        """Whether the person themself has finished this test before."""
+    def has_taken(self, profile: str, test: str, form: str) -> bool:
+        """Whether the person themself has finished this form before."""
         query = (
-            "SELECT 1 FROM runs WHERE profile = ? AND test = ?"
+            "SELECT 1 FROM runs WHERE profile = ? AND test = ? AND form = ?"
             " AND status = 'finished' AND NOT simulated LIMIT 1"
         )
-        return any(self._database.read(query, profile, test))
+        return any(self._database.read(query, profile, test, form))
 
     def attempts(self, run: Run) -> list[Attempt]:
         query = (

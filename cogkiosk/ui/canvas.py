@@ -21,11 +21,17 @@ class Action(NamedTuple):
 
 
 class Canvas:
-    def __init__(self, size: tuple[int, int], shrink: float = 1, focus: str | None = None) -> None:
+    def __init__(
+        self, size: tuple[int, int], shrink: float = 1, focus: str | None = None, zoom: float = 0
+    ) -> None:
+        """With a `zoom`, a page is one column that may be longer than the screen."""
         width, height = size
         self.portrait = height > width
         least_width, least_height = (900, 1450) if self.portrait else (1450, 900)
-        self.scale = min(width / least_width, height / least_height) * shrink
+        self.scale = max(zoom, min(width / least_width, height / least_height)) * shrink
+        self.zoomed = zoom > 0
+        self.portrait |= self.zoomed
+        self.length = height  # of the page, in pixels
         self.area = Rect(0, 0, width / self.scale, height / self.scale)
         self.focus = focus
         self.items: list[Item] = []

@@ -160,7 +160,9 @@ class Flow(Arranged, _Group):
             if lines[-1] and Row([*lines[-1], child], self.gap).width(canvas) > width:
                 lines.append([])
             lines[-1].append(child)
-        return Column([Row(line, self.gap) for line in lines], self.gap * 0.6)
+        # What is too wide even for a row of its own gets the row's width, and wraps.
+        fitted = [[Grow(n) if n.width(canvas) > width else n for n in line] for line in lines]
+        return Column([Row(line, self.gap) for line in fitted], self.gap * 0.6)
 
 
 @dataclass

@@ -10,6 +10,7 @@ from cogkiosk.ui.canvas import Action, Canvas
 from cogkiosk.ui.layout import SPRING, Column, Flow, Grow, Node, Row
 from cogkiosk.ui.text import Label, OneLine
 
+SCROLL_RAIL = 76  # beside a zoomed page
 _WIDEST = 1750
 # Long translations make the whole page a little smaller rather than cut anything off.
 _SHRINK_STEPS = (1, 0.95, 0.9, 0.85, 0.8, 0.72, 0.64, 0.5, 0.35)
@@ -27,13 +28,19 @@ class Page:
     also_primary: Container[str] = ()  # further keys that press the primary action
     focus: str | None = None  # the name of the action that has it first, if not the primary one
 
-    def lay_out(self, size: tuple[int, int], focus: str | None) -> Canvas:
+    def lay_out(self, size: tuple[int, int], focus: str | None, zoom: float = 0) -> Canvas:
         whole = Column([self._header(), Grow(self.body), self._footer()], 30)
         for shrink in _SHRINK_STEPS:
-            canvas = Canvas(size, shrink, focus)
+            canvas = Canvas(size, shrink, focus, zoom)
             area = canvas.area
-            margin = 48 if canvas.portrait else max(72, (area.w - _WIDEST) / 2)
-            whole.place(canvas, Rect(margin, 48, area.w - 2 * margin, area.h - 96))
+            if zoom:
+                width = area.w - 32 - SCROLL_RAIL
+                room = Rect(16, 16, width, max(area.h - 32, whole.height(canvas, width)))
+                canvas.length = round((room.h + 32) * canvas.scale)
+            else:
+                margin = 48 if canvas.portrait else max(72, (area.w - _WIDEST) / 2)
+                room = Rect(margin, 48, area.w - 2 * margin, area.h - 96)
+            whole.place(canvas, room)
             if not canvas.cramped:
                 break
         return canvas

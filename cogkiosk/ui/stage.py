@@ -27,7 +27,12 @@ _FILL, _INK = "#5C5C5C", "#FFFFFF"
 
 class Stage:
     def __init__(
-        self, size: tuple[int, int], field: Colour, choices: Sequence[Choice], t: Words
+        self,
+        size: tuple[int, int],
+        field: Colour,
+        choices: Sequence[Choice],
+        t: Words,
+        recording: bool = False,
     ) -> None:
         self._size, self._colour, self._t = size, field, t
         canvas = Canvas(size)
@@ -51,6 +56,8 @@ class Stage:
             bar = Rect(_MARGIN, area.h - _MARGIN - bar_height, area.w - 2 * _MARGIN, bar_height)
             Row([Grow(node) for node in buttons], 12).place(canvas, bar)
         _pause_button(t).place(canvas, Rect(_MARGIN, _MARGIN, *_PAUSE_BUTTON))
+        if recording:
+            canvas.write("● " + t("Recording"), area.w - _MARGIN, 54, theme.WARNING, "right")
 
         self.side = side * canvas.scale
         self._centre = size[0] / 2, middle * canvas.scale

@@ -22,21 +22,28 @@ class Label(Node):
     style: Style = theme.BODY
     align: Align = "left"
 
-    @property
-    def _leading(self) -> float:
+    def _style(self, canvas: Canvas) -> Style:
+        """On a zoomed page, what is large already grows less."""
         size = self.style.size
+        return (
+            self.style._replace(size=min(size, max(26, size / 2))) if canvas.zoomed else self.style
+        )
+
+    def _leading(self, canvas: Canvas) -> float:
+        size = self._style(canvas).size
         return size * (1.34 if size < 40 else 1.2)
 
     def width(self, canvas: Canvas) -> float:
-        return canvas.measure(self.text, self.style)
+        return canvas.measure(self.text, self._style(canvas))
 
     def height(self, canvas: Canvas, width: float) -> float:
-        return len(self.lines(canvas, width)) * self._leading
+        return len(self.lines(canvas, width)) * self._leading(canvas)
 
     def place(self, canvas: Canvas, rect: Rect) -> None:
         x = {"left": rect.x, "centre": rect.centre[0], "right": rect.right}[self.align]
+        style, leading = self._style(canvas), self._leading(canvas)
         for number, line in enumerate(self.lines(canvas, rect.w)):
-            canvas.write(line, x, rect.y + (number + 0.5) * self._leading, self.style, self.align)
+            canvas.write(line, x, rect.y + (number + 0.5) * leading, style, self.align)
             canvas.cramped |= not self._fits(canvas, line, rect.w)
 
     def lines(self, canvas: Canvas, width: float) -> list[str]:
@@ -54,7 +61,7 @@ class Label(Node):
 
     def _pieces(self, canvas: Canvas, word: str, width: float) -> list[str]:
         """A path, or something typed, is broken anywhere. A real word shrinks the page instead."""
-        if len(word) <= _LONGEST_WORD or self._fits(canvas, word, width):
+        if (len(word) <= _LONGEST_WORD and not canvas.zoomed) or self._fits(canvas, word, width):
             return [word]
         pieces = [""]
         for letter in word:
@@ -64,13 +71,15 @@ class Label(Node):
         return pieces
 
     def _fits(self, canvas: Canvas, text: str, width: float) -> bool:
-        return canvas.measure(text, self.style) <= width + SLACK
+        return canvas.measure(text, self._style(canvas)) <= width + SLACK
 
 
 class OneLine(Label):
     """For what a person typed, which may be of any width: it is cut short with an ellipsis."""
 
     def lines(self, canvas: Canvas, width: float) -> list[str]:
+        if canvas.zoomed:  # a page that scrolls has room for it all
+            return super().lines(canvas, width)
         line, kept = self.text, len(self.text)
         while kept and not self._fits(canvas, line, width):
             kept -= 1
@@ -98,6 +107,9 @@ class TableView(Arranged):
             )
             for column, heading in enumerate(headings)
         ]
+        if canvas.zoomed and sum(shares) + 20 * len(shares) > width:
+            pairs = [map(": ".join, zip(headings, row, strict=True)) for row in rows]
+            return Column([paragraphs(list(row), cell_style, 0) for row in pairs], 18)
 
         def line(cells: Sequence[str], style: Style) -> Node:
             labels = [Middle(Label(cell, style)) for cell in cells]

@@ -264,7 +264,7 @@ def test_everything_can_be_set_on_the_screen(store, device):
     run = last_run(store)
     wanted = {"rate_1": 1.5, "rate_2": 0.75, "duration": 30, "list_1": 2, "list_2": 5}
     assert run.settings.items() >= {**wanted, "prefix": "pilot"}.items()
-    assert (run.comment, store.profiles.find("17")) == ("left ear", (run.profile, "17", "Ida"))
+    assert (run.comment, store.profiles.find("17")) == ("left ear", (run.profile, "17", "Ida", ""))
     driver.press("Done")
     driver.press(DIGITS.title)
     driver.finish(observer(DIGITS))
@@ -312,7 +312,7 @@ def test_a_name_typed_before_the_id_renames_nobody(driver, store):
     set_on_screen(driver, "Participant", "18")
     driver.press("Back")
     driver.finish(observer(DIGITS))
-    assert [profile[1:] for profile in store.profiles.all()[1:]] == [("17", "Ida"), ("18", "Bo")]
+    assert [profile[1:3] for profile in store.profiles.all()[1:]] == [("17", "Ida"), ("18", "Bo")]
     assert last_run(store).profile == store.profiles.find("18").id
 
 
@@ -320,7 +320,7 @@ def test_an_id_is_never_taken_for_a_name(cli, store, data_dir):
     simulate = ("simulate", "task-switching", "--data-dir", data_dir)
     for who in (["--participant", 17, "--name", "AB"], ["--participant", "AB"], ["--name", "AB"]):
         assert cli(*simulate, *who).status == 0
-    assert [profile[1:] for profile in store.profiles.all()] == [
+    assert [profile[1:3] for profile in store.profiles.all()] == [
         ("17", "AB"),
         ("AB", ""),
         ("p001", "AB"),
@@ -358,6 +358,6 @@ def test_a_crash_late_in_a_long_subtest_can_be_resumed_or_given_up(driver, store
     open_with(driver, duration="1000")
     again = Driver(store, start=driver.kiosk.now() + timedelta(seconds=990))
     visit = Visit(again.kiosk)
-    visit.begin(partial(visit.instructions, DIGITS))
+    visit.begin(partial(visit.instructions, DIGITS, Wishes(DIGITS.forms[0])))
     again.press("Stop the test")
     assert (again.screen, last_run(store).status) == ("instructions", "stopped")

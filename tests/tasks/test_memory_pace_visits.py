@@ -32,7 +32,7 @@ def reach(driver, label):
     """Let an observer play until a button is up, and take back what they meant to press."""
     watcher = Simulation(REFRESHING, t=driver.kiosk.t).create_observer(1)
     driver.answer(watcher, until=lambda: any(s.label == label for s in driver.picture.buttons))
-    driver.wait(0.5)
+    driver.wait(0.8)
 
 
 def tap(driver, x, y, device):
@@ -81,14 +81,15 @@ def test_typing_loses_nothing_and_forgives_case_and_accents(store):
         return any(spot.label == "ľ" for spot in driver.picture.buttons)
 
     driver.answer(Simulation(REFRESHING, t=driver.kiosk.t).create_observer(1), until=watch)
-    driver.wait(0.5)
+    driver.wait(0.8)
+    seen = seen[-3:]
     assert driver.app.scene.typing
     now = driver.display.now()
     for event in (*(Typed(now, c) for c in f"{seen[0].upper()}=x"), KeyPress(now, "Backspace")):
         driver.display.send(event)  # all within one frame
     driver.key("Enter")
     driver.send(Typed(driver.display.now(), seen[1][0] + "\u0301" + seen[1][1:]))
-    driver.key("Enter")
+    driver.send(Typed(driver.display.now(), " "))
     driver.device = "touch"
     for label in ("ľ", "a", "d", "Done"):
         driver.press(label)
@@ -135,7 +136,9 @@ def test_a_long_form_goes_on_another_day_after_another_test(store):
     driver.wait(5)  # and this run is cut short
 
     driver = Driver(store, start=driver.kiosk.now() + timedelta(days=9))
+    driver.press("Memory pace")
     assert "24 of 72" in driver.text
+    assert "Mar 2, 2026" in driver.text
     driver.press("Resume")
     driver.answer(None)
     assert "Part 2 of 3" in driver.text
@@ -164,8 +167,8 @@ def test_recordings_need_consent_and_go_with_their_run(driver, store, cli, tmp_p
     assert sorted(path.name for path in (tmp_path / "out").glob("*.wav")) == names
     with wave.open(str(tmp_path / "out" / names[0])) as wav:
         assert wav.getnframes() / wav.getframerate() == pytest.approx(10, abs=0.02)
-    driver.press("Delete")
-    driver.press("Delete")
+    for label in ("More", "Delete", "Delete"):
+        driver.press(label)
     assert not any(b"a voice!" in path.read_bytes() for path in data_dir.iterdir())
 
     audio = record(driver, "Do not record")
@@ -195,6 +198,7 @@ def test_staff_time_a_recording_by_tapping(driver, store, device):
     audio = record(driver, sound=bytes(SAMPLE_RATE))
     driver.finish(observer(REHEARSAL))
     driver.device = device
+    driver.press("More")
     driver.press("Recordings")
     driver.press("More")
     driver.press("Round 16 · not timed yet")
@@ -252,4 +256,31 @@ def test_bad_material_is_refused_before_the_run(site, driver, name, content, cau
     (site / name).write_text(content, encoding="utf-8")
     driver.kiosk.site_files = lambda task: [site]
     driver.press("Memory pace")
+    if name == "broken.png":
+        driver.press("Start practice")
     assert (driver.screen, cause in driver.text) == ("refusal", True)
+
+
+def test_a_picture_that_has_gone_refuses_the_resume_and_keeps_the_run(site, driver, store):
+    driver.kiosk.site_files = lambda task: [site]
+    driver.open(REFRESHING, "recall")
+    driver.press("Start practice")
+    driver.wait(4)
+    (site / "own 3.png").unlink()
+    driver = Driver(store, start=driver.kiosk.now())
+    driver.press("Resume")
+    assert (driver.screen, last_run(store).status) == ("refusal", "running")
+
+
+def test_consent_can_be_withdrawn_and_lapses_when_nobody_is_there(driver, store):
+    audio = record(driver)
+    driver.answer(observer(REHEARSAL))
+    driver.wait(400)
+    driver.press("Start the test")
+    assert (driver.screen, audio.listening) == ("consent", False)
+    driver.press("Record my voice")
+    assert "Recording" in driver.text
+    driver.key("Esc")
+    driver.press("Stop recording")
+    driver.press("Resume")
+    assert ("Recording" in driver.text, audio.listening) == (False, False)

@@ -21,7 +21,7 @@ ICON = _example("#1D5FD6", "#E3B505", zoom=1.5)
 def instructions(t: Words) -> Instructions:
     either = (
         Disc(-0.28, 0, 0.2, BLUE),
-        Text("?", 0, 0, 0.25, "#FFFFFF", "Bold"),
+        Text("?", 0, 0, 0.25, "#000000", "Bold"),
         Disc(0.28, 0, 0.2, YELLOW),
     )
     return Instructions(

@@ -22,7 +22,7 @@ TYPE_WORD = msg("Type word {n} of 3")
 HOW_SURE = msg("Could you keep up with that pace?")
 
 _DONE, _ERASE = "\n", "\b"
-_TOO_SOON_MS = 400  # for an answer: it was meant for Faster or Slower, which stood in its place
+_TOO_SOON_MS = 700  # for an answer: it was meant for Faster or Slower, which stood in its place
 _WHEEL_INNER, _WHEEL_OUTER = 0.42, 0.5
 _SCALE_END = 0.43
 
@@ -63,6 +63,8 @@ def line_up(material: Material, items: Sequence[str], new: str, random: Random, 
     screen: list[Item] = [cue]
     for number, (name, (x, y)) in enumerate(zip(options, spots, strict=True), 1):
         screen += [material.draw(name, x, y, size), Text(str(number), x, y - 0.135, 0.045, GREY)]
+    if material.on_circle:
+        screen.append(Text(t("Which one was at the question mark?"), 0, 0.42, 0.045, GREY))
     keys = tuple(Choice(name, str(n), str(n), row=1) for n, name in enumerate(options, 1))
 
     ask = Ask(tuple(screen), keys, pointing=True)
@@ -110,7 +112,9 @@ def colour_wheel(items: Sequence[str], random: Random, t: Words) -> Trial:
     answer = None
     while True:
         screen: Items = (*wheel(), Disc(*place(cued), 0.16, UNSET if hue is None else colour(hue)))
-        if hue is not None:
+        if hue is None:
+            screen += (Text(t("Which colour was here?"), 0, -0.05, 0.045, GREY),)
+        else:
             screen += (Disc(*_on_wheel(hue, (_WHEEL_INNER + _WHEEL_OUTER) / 2), 0.025, INK),)
         answer = yield Ask(screen, keys, follows=answer is not None, pointing=True)
         if pointer := answer.pointer:
@@ -198,6 +202,8 @@ def typed_recall(items: Sequence[str], pool: Sequence[str], t: Words) -> Trial:
             screen = prompt, Text(word or "?", 0, 0.02, min(0.11, 1 / (len(word) + 1)), INK, "Bold")
             answer = yield Ask(screen, keys, follows=answer is not None, typing=True)
             if answer.rt_ms is None or (answer.choice == _DONE and answer.rt_ms >= _TOO_SOON_MS):
+                break
+            if answer.choice == " " and word:
                 break
             if answer.choice == _ERASE:
                 word = word[:-1]

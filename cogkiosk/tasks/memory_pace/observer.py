@@ -77,7 +77,7 @@ class PaceObserver:
         return Reaction("J" if matches else "F", rt_ms)
 
     def _pick(self, stimulus: Items) -> Reaction:
-        cue, options = stimulus[0], [_look(item) for item in stimulus[1::2]]
+        cue, options = stimulus[0], [_look(item) for item in stimulus[1:9:2]]
         questions = [self._t(question) for question in WHICH_CAME]
         if _look(cue) in questions:
             wanted = self._held[questions.index(_look(cue))]
@@ -107,7 +107,7 @@ class PaceObserver:
         if question in self._answered:
             return []
         self._answered.add(question)
-        return [Reaction(key, 600 + n * _KEY_MS) for n, key in enumerate(keys)]
+        return [Reaction(key, 800 + n * _KEY_MS) for n, key in enumerate(keys)]
 
     def _held_at(self, cue: Item) -> Item:
         return min(self._held, key=lambda item: math.dist(_place(item), _place(cue)))

@@ -43,7 +43,8 @@ def score_probes(rows: Sequence[Row]) -> Probes:
             for name, group in _grouped(of, key).items()
         }
 
-    by_distance = cells(lambda row: row["distance"], PROBE, FIXED)
+    known = any(row["distance"] is not None for row in asked)  # else every probe would seem new
+    by_distance = cells(lambda row: row["distance"], PROBE, FIXED) if known else {}
     by_distance = dict(sorted(by_distance.items(), key=lambda c: 99 if c[0] is None else c[0]))
     by_pace = dict(sorted(cells(lambda row: row["pace_s"], FIXED).items()))
 

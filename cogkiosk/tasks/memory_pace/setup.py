@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cogkiosk.errors import UserError
 from cogkiosk.i18n.words import Words
-from cogkiosk.run.settings import Setup, one_of
+from cogkiosk.run.settings import PICTURES, Setup, one_of
 from cogkiosk.tasks.memory_pace.materials import NAMES, picture_name
 from cogkiosk.tasks.memory_pace.metronome import CUMULATIVE, PENDULUM
 from cogkiosk.tasks.memory_pace.word_lists import read_words, shipped_language
@@ -35,7 +35,7 @@ def setup(sources: Sequence[Path], t: Words) -> Setup:
     own = {
         "word_language": t.code if tables else shipped_language(t.code),
         "words": read_words(tables[0], t) if tables else None,
-        "pictures": pictures or None,
+        PICTURES: pictures or None,
     }
     styles = {CUMULATIVE: t("A growing row"), PENDULUM: t("One star, side to side")}
     materials = {name: t(NAMES[name]) for name in QUICK_MATERIALS}
@@ -44,7 +44,7 @@ def setup(sources: Sequence[Path], t: Words) -> Setup:
         one_of("metronome", t("Stars"), styles, "quick", "recall", "probe"),
         one_of("metronome", t("Stars"), dict(reversed(styles.items())), "fixed-pace"),
     ]
-    return Setup(settings, lambda values: {**values, **own}, pictures=pictures)
+    return Setup(settings, lambda values: {**values, **own})
 
 
 def _table(t: Words) -> str:

@@ -68,6 +68,7 @@ REFRESHING = Task(
     icon=texts.ICON,
     instructions=partial(texts.instructions, form="quick", aloud=False),
     explanation=texts.explanation,
+    pause_note=msg("This round will start again, at the pace that it began with."),
     site_folder="materials",
     setup=setup.setup,
     comparable_settings=("material", "metronome", "words", "pictures"),

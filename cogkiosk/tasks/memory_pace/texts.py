@@ -9,7 +9,7 @@ from cogkiosk.run.settings import TURN
 from cogkiosk.run.steps import Row
 from cogkiosk.tasks.memory_pace import design
 from cogkiosk.tasks.memory_pace.design import Condition
-from cogkiosk.tasks.memory_pace.materials import INK, NAMES
+from cogkiosk.tasks.memory_pace.materials import GREY, INK, NAMES
 from cogkiosk.tasks.memory_pace.metronome import STAR_SPACING, pace_keys, stars
 
 
@@ -41,13 +41,20 @@ def instructions(t: Words, *, form: str, aloud: bool) -> Instructions:
         "quick": t("Pick the item that was in one of the places."),
         "recall": t("Pick a colour or a picture, or type the words."),
     }.get(form, t("One item appears. Was it among them? Quickly press F for no, or J for yes."))
+    adjust = t("Choose the fastest pace that you can keep. Each round starts a little faster.")
+    cycling = (*_letters("KRM", -0.14, GREY), *_row_of_stars(0.16, 3))
+    if form == "probe":
+        adjust = t("Choose the fastest pace that you can keep. Red stars mean that it is locked.")
+    elif form == "fixed-pace":
+        pendulum = (*stars((0,)), *stars((1,), "#B5BBC2"))
+        cycling = (*_letters(letters, -0.14, GREY), *placed(pendulum, -0.135, 0.16, 3))
     panels = (
         Panel(_letters(letters), t("Remember"), remember or t("Three items appear, one by one.")),
-        Panel((*_letters("KRM", -0.14, "#7B8590"), *_row_of_stars(0.16, 3)), t("Cycle"), cycle),
+        Panel(cycling, t("Go through them"), cycle),
         Panel(
             _letters("←→"),
             t("Set the pace"),
-            t("Choose the fastest pace that you can keep. Each round starts a little faster."),
+            adjust,
         ),
         Panel(_letters("?"), t("Answer"), asked),
     )

@@ -1,0 +1,135 @@
+"""A walk past the screens of a library and a clinic."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from cogkiosk.dev.driver import Driver
+from cogkiosk.display.events import Typed
+from cogkiosk.display.items import Picture
+from cogkiosk.display.virtual import VirtualDisplay
+from cogkiosk.flow.comfort import set_look
+from cogkiosk.i18n.catalogues import Languages
+from cogkiosk.simulation.simulate import Simulation
+from cogkiosk.storage.store import Store
+from cogkiosk.tasks import task_named
+
+Shot = tuple[str, Picture]
+
+_PIN = "2468"
+_PEOPLE = "participant,name,comment\n" + "".join(
+    f"S{number:02},{'Mmmmmmmmmm ' * 3 * (number == 2)},{'A long comment. ' * 12 * (number == 2)}\n"
+    for number in range(1, 9)
+)
+
+
+def kiosk_shots(
+    size: tuple[int, int], language: str, languages: Languages, *, easier: bool
+) -> Iterator[Shot]:
+    with tempfile.TemporaryDirectory() as folder, closing(Store(Path(folder, "data"))) as store:
+        usb = Path(folder, "USB")
+        usb.mkdir()
+        (usb / "people.csv").write_text(_PEOPLE, encoding="utf-8")
+        display = VirtualDisplay(size)
+        driver = Driver(store, display, language=language, languages=languages, as_installed=True)
+        driver.kiosk.drives, driver.kiosk.looks_after_data = lambda: [usb], False
+        walk = _Walk(driver, easier)
+        yield from walk.library()
+        yield from walk.staff()
+        yield from walk.clinic()
+
+
+class _Walk:
+    def __init__(self, driver: Driver, easier: bool) -> None:
+        self._driver, self._easier = driver, easier
+
+    def _go(self, *labels: str, name: str | None = None) -> Shot:
+        """Press each button, or type each number, and wait for any work to end."""
+        driver = self._driver
+        for label in labels:
+            if self._easier:
+                set_look(driver.kiosk, large=True, high_contrast=True)
+            if label.isdigit():
+                driver.type(label)
+            else:
+                driver.press(label)
+            driver.until(lambda: driver.screen != "job")
+        return f"kiosk-{name or driver.screen}", driver.picture
+
+    def _take(self, test: str) -> None:
+        self._driver.finish(Simulation(task_named(test), t=self._driver.kiosk.t).create_observer(4))
+
+    def library(self) -> Iterator[Shot]:
+        go, driver = self._go, self._driver
+        yield go("Language", "Back")
+        yield go("Library", _PIN, name="new-pin")
+        go("Continue", _PIN, "Continue")
+        yield go("Easier to read")
+        yield go("Back", name="library-home")
+        yield go("Privacy", name="library-privacy")
+        yield go("Back", "My history", "12345", "Continue")
+        go("Cancel", "Switching rules")
+        self._take("task-switching")
+        yield go("Take it with you", "Save as PDF", name="visitor-places")
+        driver.key("1")
+        driver.until(lambda: driver.screen == "saved")
+        yield go()
+        yield go("Continue", "Back", "Done")
+        yield go("Keep under a new code")
+        yield go("I have noted it", "Another test", name="library-home-with-code")
+        driver.until(lambda: driver.screen == "idle")
+        yield go()
+        if driver.app.keeper:
+            driver.app.keeper.failed(RuntimeError())
+        yield go()
+        yield go("Continue", "Staff", "1111", "Continue")
+
+    def staff(self) -> Iterator[Shot]:
+        go, driver = self._go, self._driver
+        go(_PIN, "Continue", "Kiosk settings", "Mode", "Clinic")
+        yield go()
+        yield go("Back")
+        yield go("All results")
+        yield go("Back", "Export")
+        yield go("CSV tables")
+        driver.key("1")
+        yield go()
+        yield go("Back", "Back", "Back", "Backup and merge")
+        yield go("Back", "Tests on offer")
+        yield go("Memory pace")
+        yield go("Settings")
+        yield go("Back", "Back", "Back", "Check this computer")
+        yield go("Touch and key check", "1")
+        yield go("Done", "Screen size")
+        go("Save", "Timing")
+        driver.answer(None)
+        yield go(name="timing")
+        yield go("Done", "Back", "Batteries")
+        go("New battery")
+        driver.send(Typed(driver.display.now(), "Intake"))
+        yield go("Save", "Add a test")
+        go("At a glance", "Add a test", "More", "More", "Switching rules")
+        yield go()
+        go("Back", "Back")
+
+    def clinic(self) -> Iterator[Shot]:
+        go, driver = self._go, self._driver
+        go("Participants", "Import a list")
+        driver.key("1")
+        yield go("people.csv")
+        yield go("Continue")
+        yield go("S02")
+        yield go("Start a battery", "Intake")
+        go("Continue")
+        self._take("subitizing")
+        yield go()
+        driver.until(lambda: driver.screen == "battery")
+        go("Continue")
+        self._take("task-switching")
+        yield go()
+        yield go("Done", name="clinic-home")
+        yield go("Privacy", name="clinic-privacy")
+        yield go("Back", "Finish", name="clinic-waiting")
+        driver.kiosk.settings_problem = "settings.toml: key 'mode': it is missing"
+        yield go("Staff", _PIN, "Continue", name="staff-with-problem")

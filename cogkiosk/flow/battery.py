@@ -1,0 +1,78 @@
+"""Several tests in a set order, with rests between them and one report at the end."""
+
+from collections.abc import Callable
+from functools import partial
+
+from cogkiosk.flow.kiosk import Do, Kiosk
+from cogkiosk.run.records import Sitting
+from cogkiosk.run.task import Form, Task
+from cogkiosk.scenes.countdown import Countdown
+from cogkiosk.scenes.instructions import form_text
+from cogkiosk.site.settings import Battery
+from cogkiosk.ui import theme
+from cogkiosk.ui.canvas import Action
+from cogkiosk.ui.layout import SPRING, Column
+from cogkiosk.ui.page import Page
+from cogkiosk.ui.shapes import Card, progress_bar
+from cogkiosk.ui.text import Label
+
+
+class BatteryRun:
+    """Its progress is read from the stored runs, so it can go on after a crash."""
+
+    def __init__(
+        self,
+        kiosk: Kiosk,
+        battery: Battery,
+        sitting: Sitting,
+        start: Callable[[Task, Form], None],
+        end: Do,
+    ) -> None:
+        self.sitting = sitting
+        self._kiosk, self._battery, self._start, self._end = kiosk, battery, start, end
+        tasks = [(kiosk.task_named(test), form) for test, form in battery.tests]
+        self._steps = [(task, task.form(form)) for task, form in tasks if task]
+        self._skipped: list[tuple[Task, Form]] = []
+
+    def show(self, *, rest: bool = False) -> None:
+        kiosk = self._kiosk
+        runs = kiosk.store.runs.of(kiosk.profile.id)
+        self._done = {(r.test, r.form) for r in runs if r.sitting == self.sitting and r.finished}
+        self._left = [
+            (task, form)
+            for task, form in self._steps
+            if (task.name, form.name) not in self._done and (task, form) not in self._skipped
+        ]
+        if not self._left:
+            self._end()
+        elif rest and self._battery.rest_seconds:
+            kiosk.app.show(Countdown(self._page, self._battery.rest_seconds, self.show))
+        else:
+            kiosk.show(self._page(), guarded=True)
+
+    def _skip(self) -> None:
+        self._skipped.append(self._left[0])
+        self.show()
+
+    def _page(self, rest_s: int = 0) -> Page:
+        t, total = self._kiosk.t, len(self._steps)
+        lines = []
+        for number, (task, form) in enumerate(self._steps, 1):
+            text = f"{number}. {t(task.title)} · {form_text(t, form)}"
+            if (task.name, form.name) in self._done:
+                text += " ✓"
+            lines.append(Label(text, theme.STRONG if (task, form) == self._left[0] else theme.BODY))
+        behind = total - len(self._left)
+        body = Column([Card(Column([progress_bar(behind / total), *lines], 14), 40, 34), SPRING], 0)
+        stop = Action(t("End the battery"), self._end, "0")
+        if rest_s:
+            headline = t("Rest for {seconds} s", seconds=rest_s)
+            return Page("rest", headline, body, [stop._replace(focusable=False)], None, self._name)
+        start = Action(t("Continue"), partial(self._start, *self._left[0]))
+        actions = [Action(t("Skip this test"), self._skip, "8"), stop]
+        headline = t("Test {n} of {all}", n=behind + 1, all=total)
+        return Page("battery", headline, body, actions, start, self._name)
+
+    @property
+    def _name(self) -> str:
+        return self._battery.name

@@ -1,0 +1,1 @@
+"""The staff screens. On a locked kiosk, only the PIN leads here."""

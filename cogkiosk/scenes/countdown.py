@@ -1,0 +1,37 @@
+"""A page that counts down the seconds."""
+
+import math
+from collections.abc import Callable
+
+from cogkiosk.display.events import Event, KeyPress, Tap
+from cogkiosk.scenes.menu import Menu
+from cogkiosk.ui.page import Page
+
+
+class Countdown(Menu):
+    busy = True
+
+    def __init__(self, page: Callable[[int], Page], seconds: int, done: Callable[[], None]) -> None:
+        self._page, self._left, self._done = page, seconds, done
+        super().__init__(page(seconds), guarded=True)
+
+    def flipped(self, time: float) -> None:
+        super().flipped(time)
+        if self.deadline == math.inf:
+            self.deadline = time + 1
+
+    def time_up(self) -> None:
+        self._left -= 1
+        self.deadline += 1
+        if self._left > 0:
+            self.change(self._page(self._left))
+        else:
+            self._done()
+
+
+class IdleWarning(Countdown):
+    """Any press will do, since larger text may have put the button below the screen."""
+
+    def handle(self, event: Event) -> None:
+        if isinstance(event, KeyPress | Tap) and self.page.primary:
+            self.page.primary.do()

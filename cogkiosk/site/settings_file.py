@@ -1,0 +1,131 @@
+"""Reads and writes `settings.toml`. No fault in it ever unlocks a locked kiosk."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cogkiosk.errors import UserError, reason
+from cogkiosk.resources import ASSETS
+from cogkiosk.site.settings import Settings
+from cogkiosk.site.settings_text import PLAIN_KEYS, parse_settings
+from cogkiosk.storage.database import Database
+from cogkiosk.textfiles import decode, read_bytes
+
+FILE_NAME = "settings.toml"
+MAX_FILE_BYTES = 1_000_000
+
+_LAST_GOOD = "last_good_settings"
+
+
+class Loaded(NamedTuple):
+    settings: Settings | None  # None at the first start
+    problem: str = ""  # with the file, which is then not in use
+
+
+def read_settings(folder: Path) -> Settings:
+    """The defaults, if there is no file."""
+    path = folder / FILE_NAME
+    return _parsed(_text(path), path) if os.path.lexists(path) else Settings()
+
+
+def load_settings(folder: Path, database: Database) -> Loaded:
+    """A kiosk that was locked goes on with its last good settings. Any other refuses a bad file."""
+    path, last_good = folder / FILE_NAME, database.preference(_LAST_GOOD)
+    try:
+        settings = _parsed(text := _text(path), path)
+    except UserError as error:
+        if last_good and (earlier := _parsed(last_good, database.path)).locked:
+            return Loaded(earlier, str(error))
+        if os.path.lexists(path):
+            raise
+        return Loaded(None)
+    if text != last_good:
+        database.remember(_LAST_GOOD, text)
+    return Loaded(settings)
+
+
+def write_settings(folder: Path, database: Database, settings: Settings) -> None:
+    """Keeps the file's comments. A faulty file is set aside, and not written over."""
+    import tomlkit  # only staff need it
+
+    path = folder / FILE_NAME
+    try:
+        old, faulty = _parsed(text := _text(path), path), False
+    except UserError:
+        old, faulty = None, os.path.lexists(path)
+        text = (ASSETS / FILE_NAME).read_text(encoding="utf-8")
+    document = tomlkit.parse(text)
+    old_entries = _entries(old) if old else {}
+    for key, value in _entries(settings).items():
+        if value in ({}, []):
+            document.pop(key, None)
+        elif value != old_entries.get(key):
+            document[key] = value
+    text = tomlkit.dumps(document)
+    _parsed(text, path)
+    _replace(path, text, keep_old=faulty)
+    database.remember(_LAST_GOOD, text)
+
+
+def write_pin(folder: Path, database: Database, pin_hash: str) -> None:
+    """Changes that one key, so that it also mends a file whose PIN is missing."""
+    import tomlkit
+
+    path = folder / FILE_NAME
+    if os.path.lexists(path):
+        text = _text(path)
+    else:
+        text = database.preference(_LAST_GOOD) or _text(ASSETS / FILE_NAME)
+    with suppress(tomlkit.exceptions.TOMLKitError):  # the check below names the line
+        document = tomlkit.parse(text)
+        document["pin"] = pin_hash
+        text = tomlkit.dumps(document)
+    _parsed(text, path)
+    _replace(path, text, keep_old=False)
+    database.remember(_LAST_GOOD, text)
+
+
+def _entries(settings: Settings) -> dict[str, Any]:
+    tests: dict[str, dict[str, Any]] = {}
+    for name, forms in settings.forms.items():
+        tests[name] = {"forms": list(forms)}
+    for name, typed in settings.typed.items():
+        tests.setdefault(name, {}).update(typed)
+    batteries = [
+        battery._asdict() | {"tests": [":".join(step) for step in battery.tests]}
+        for battery in settings.batteries
+    ]
+    plain = {key: getattr(settings, key) for key in PLAIN_KEYS}
+    return plain | {"tests": tests, "batteries": batteries}
+
+
+def _text(path: Path) -> str:
+    data = read_bytes(path, MAX_FILE_BYTES)
+    try:
+        return decode(data, str(path)).replace("\r\n", "\n").replace("\r", "\n")
+    except UserError:
+        raise UserError(f"{path}: this is not a text file; save it as UTF-8") from None
+
+
+def _parsed(text: str, path: Path) -> Settings:
+    try:
+        return parse_settings(text)
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from None
+
+
+def _replace(path: Path, text: str, *, keep_old: bool) -> None:
+    draft = path.with_suffix(".new")
+    try:
+        with draft.open("w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        if keep_old:
+            path.replace(path.with_suffix(".faulty.toml"))
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise UserError(f"{path}: {reason(error)}") from None

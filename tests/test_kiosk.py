@@ -1,0 +1,452 @@
+"""A library and a clinic, through the real loop, by touch alone and by keyboard alone."""
+
+import io
+import re
+from dataclasses import replace
+from datetime import timedelta
+from random import Random
+
+import pygame
+import pypdfium2
+import pytest
+import zxingcpp
+from PIL import Image
+
+from cogkiosk.dev.driver import Driver
+from cogkiosk.display import snapshot
+from cogkiosk.display.events import KeyPress, Scroll, Tap, Typed, WindowEvent
+from cogkiosk.display.items import Box, Text
+from cogkiosk.display.virtual import VirtualDisplay
+from cogkiosk.flow.keeper import WARNING_S
+from cogkiosk.simulation.simulate import Simulation
+from cogkiosk.site import pins
+from cogkiosk.site.settings import Battery, Settings
+from cogkiosk.site.settings_file import read_settings, write_settings
+from cogkiosk.storage.runs import Runs
+from cogkiosk.tasks import task_named
+from cogkiosk.ui.look import Look
+from tests.helpers import last_run, observer, read_csv
+
+PIN = "2468"
+PIN_HASH = pins.hash_pin(PIN)
+SWITCHING, GLANCE = task_named("task-switching"), task_named("subitizing")
+each_device = pytest.mark.parametrize("device", ["touch", "keyboard"])
+
+
+@pytest.fixture
+def usb(tmp_path):
+    (tmp_path / "USB").mkdir()
+    return tmp_path / "USB"
+
+
+@pytest.fixture
+def start(store, data_dir, usb):
+    """Opens the kiosk. A locked one swallows errors, so its log must be empty in the end."""
+    drivers = []
+
+    def open_kiosk(mode=None, device="keyboard", later=timedelta(), size=(1600, 900), **settings):
+        if mode:
+            write_settings(data_dir, store.database, Settings(mode, PIN_HASH, "en", **settings))
+        when = {"start": drivers[-1].kiosk.now() + later} if drivers else {}
+        if drivers:
+            drivers[-1].app.quit()
+        drivers.append(
+            Driver(store, VirtualDisplay(size), device=device, as_installed=True, **when)
+        )
+        drivers[-1].kiosk.drives = lambda: [usb]
+        return drivers[-1]
+
+    yield open_kiosk
+    drivers[-1].app.quit()
+    log = data_dir / "cogkiosk.log"
+    assert not log.exists(), log.read_text()
+
+
+def go(driver, *labels):
+    for label in labels:
+        driver.press(label)
+        driver.until(lambda: driver.screen != "job")
+
+
+def enter(driver, text, button="Continue"):
+    driver.wait(0.8)
+    driver.type(text)
+    driver.press(button)
+
+
+def unlock(driver):
+    driver.press("Staff")
+    enter(driver, PIN)
+
+
+def take(driver, task=SWITCHING, seed=1):
+    driver.press(task.title)
+    driver.finish(observer(task, seed))
+
+
+def keep(driver):
+    go(driver, "Done", "Keep under a new code")
+    code = re.search(r"\d{4} \d{4} \d{3}", driver.text)[0].replace(" ", "")
+    go(driver, "I have noted it", "Finish")
+    return code
+
+
+def labels(driver):
+    return {spot.label for spot in driver.picture.buttons}
+
+
+def all_bytes(folder):
+    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+
+
+def upkeep_done(driver):
+    driver.wait(1)
+    driver.app.scene.worker.join(30)
+
+
+@each_device
+def test_a_day_in_the_library(start, store, data_dir, device):
+    driver = start(device=device)
+    driver.press("Library")
+    enter(driver, PIN)
+    enter(driver, PIN)
+    assert (driver.screen, read_settings(data_dir).mode) == ("home", "library")
+
+    take(driver)
+    cost = re.search(r"Switch cost \(ms\) (\S+)", driver.text)[1]
+    assert (list(store.runs.all()), "change since" in driver.text) == ([], False)
+    driver.press("Take it with you")
+    png = io.BytesIO()
+    pygame.image.save(snapshot.render(driver.picture, driver.display.size), png, "png")
+    (scanned,) = zxingcpp.read_barcodes(Image.open(png))
+    assert "Switching rules" in scanned.text
+    assert cost in scanned.text
+    driver.press("Back")
+    code = keep(driver)
+    assert code.encode() not in all_bytes(data_dir)
+
+    driver.press("My history")  # the next visitor
+    enter(driver, pins.new_code())
+    assert "No results are kept under this code" in driver.text
+    driver.press("Cancel")
+    take(driver, seed=2)
+    driver.press("History")
+    assert "1 of 1" in driver.text
+    go(driver, "Back", "Finish", "Finish and erase")
+    assert len(list(store.runs.all())) == 1
+
+    driver = start(device=device, later=timedelta(days=7))
+    driver.press("My history")
+    enter(driver, code)
+    driver.press("Back")
+    take(driver, seed=3)
+    assert "Mar 2" in driver.text  # the change since then
+    driver.press("History")
+    assert all(words in driver.text for words in ("2 of 2", "Mar 2", "Mar 9"))
+    go(driver, "Back", "Finish", "Finish")
+
+    go(driver, "Easier to read", "Larger text", "Back", "Language", "Dansk", "Memory pace")
+    driver.press("Start practice")  # and walks away
+    driver.until(lambda: driver.screen == "idle")
+    warned = driver.display.now()
+    driver.until(lambda: driver.screen == "home")
+    assert 20 <= driver.display.now() - warned <= WARNING_S + 1
+    assert (driver.kiosk.t.code, driver.app.look) == ("en", Look())
+    assert list(driver.kiosk.store.runs.all()) == []
+    assert len(list(store.runs.all())) == 2
+    driver.wait(1000)
+    assert driver.screen == "home"
+
+
+@each_device
+def test_a_day_in_the_clinic(start, store, usb, device):
+    (usb / "people.csv").write_text("ID;Name\nS01;Ľuboš Novák\nS02;Åse Holm\n", encoding="utf-16")
+    driver = start("clinic", device)
+    assert labels(driver) == {"Language", "Easier to read", "Privacy", "Staff"}
+    unlock(driver)
+    go(driver, "Batteries", "New battery")
+    enter(driver, "Intake", "Save")
+    tests = [task_named("change-detection"), GLANCE, SWITCHING]
+    for task in tests:
+        go(driver, "Add a test", task.title)
+    go(driver, "Back", "Back", "Participants", "Import a list", "USB drive USB", "people.csv")
+    assert "New participants: 2" in driver.text
+    go(driver, "Continue", "Search")
+    enter(driver, "lubos", "Save")
+    assert "S02" not in driver.text
+    go(driver, "S01", "Start a battery", "Intake")
+
+    for number, task in enumerate(tests, 1):
+        rest_from = driver.display.now()
+        driver.until(lambda: driver.screen == "battery")
+        assert f"Test {number} of 3" in driver.text
+        assert number == 1 or driver.display.now() - rest_from >= 29
+        driver.press("Continue")
+        driver.finish(observer(task))
+    assert (driver.screen, "Comment" in labels(driver)) == ("battery-report", False)
+
+    driver.press("Done")
+    unlock(driver)
+    go(driver, "Battery report", "Comment")
+    enter(driver, "Slept badly", "Save")
+    go(driver, "Save as PDF", "USB drive USB", "Use this folder")
+    (path,) = usb.glob("*.pdf")
+    pages = [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)]
+    assert len(pages) == 4
+    for words in ("Ľuboš Novák", "Slept badly", *(task.title for task in tests)):
+        assert words in pages[0]
+
+    go(driver, "Continue", "Done", "Back", "Back", "Export", "CSV tables", "USB drive USB")
+    go(driver, "Use this folder")
+    (export,) = usb.glob("cogkiosk-csv-*")
+    runs = read_csv(export / "runs.csv")
+    assert [(run["participant"], run["battery"]) for run in runs] == [("S01", "Intake")] * 3
+    assert not re.search("Novák|Slept", all_bytes(export).decode())
+
+    go(driver, "Continue", "Participants", "S02", "Start a visit", "My history")
+    assert (driver.screen, "Novák" in driver.text) == ("history-empty", False)
+
+
+def test_staff_may_hide_results(start, store):
+    driver = start("clinic", show_results=False)
+    unlock(driver)
+    go(driver, "Participants", "Add")
+    enter(driver, "S9", "Save")
+    driver.press("Start a visit")
+    take(driver)
+    assert driver.screen == "thanks"
+    driver.press("Continue")
+    assert "My history" not in labels(driver)
+    unlock(driver)
+    go(driver, "History")
+    assert "1 of 1" in driver.text
+
+
+def test_a_battery_goes_on_after_a_crash(start, store):
+    steps = (("task-switching", "standard"), ("subitizing", "standard"))
+    driver = start("clinic", batteries=(Battery("Two", steps, 0),))
+    store.profiles.find_or_add("S1")
+    unlock(driver)
+    go(driver, "Participants", "S1", "Start a battery", "Two", "Continue", "Start practice")
+    driver.wait(6)
+    driver = start()
+    assert "Resume" not in labels(driver)
+    unlock(driver)
+    go(driver, "Participants", "S1", "Start a visit")
+    driver.finish(observer(SWITCHING))
+    assert "Test 2 of 2" in driver.text
+
+
+KEYS = [*"0123456789FJPS", "Enter", "Space", "Esc", "Tab", "Left", "Down", "Backspace", "Other"]
+
+
+@each_device
+@pytest.mark.parametrize("mode", ["library", "clinic"])
+def test_nothing_but_the_pin_leads_out_or_to_other_people(start, store, usb, mode, device):
+    Simulation(SWITCHING, participant="secret-id", name="Secret", comment="secret").run(store, 1)
+    store.runs.save(replace(last_run(store), simulated=False, tag="secret"))
+    own = store.profiles.find_or_add("S1")
+    driver, random, seen = start(mode, device), Random(1), set()
+    for step in range(2500):
+        if step % 250 == 0 and driver.app.keeper:  # start from a result, where most can be reached
+            driver.app.keeper.end_visit()
+            if mode == "clinic":
+                driver.wait(300)  # after wrong PINs
+                unlock(driver)
+                go(driver, "Participants", own.participant, "Start a visit")
+            if driver.screen == "home":
+                take(driver)
+        now, spots, chance = driver.display.now(), driver.picture.buttons, random.random()
+        if chance < 0.04:
+            event = WindowEvent(now, random.choice(["closed", "focus lost", "resized", "exposed"]))
+        elif chance < 0.08:
+            event = random.choice([Scroll(now, True), Typed(now, "x"), Typed(now + 130, "")])
+        elif device == "touch":
+            event = Tap(now, *random.choice(spots).rect.centre, "touch")
+        else:
+            event = KeyPress(now, random.choice([*KEYS, *(s.key or "Enter" for s in spots * 4)]))
+        driver.send(event)
+        driver.wait(0.7)
+        seen.add(driver.screen)
+        assert driver.app.running
+        assert not driver.kiosk.trusted
+        assert "secret" not in driver.text.lower()
+    assert {"pin", "history", "idle", "privacy", "places"} <= seen
+    assert not seen & {"staff", "settings", "folder", "profiles", "participants", "recordings"}
+
+
+def test_wrong_pins_are_slowed_down_across_restarts(start):
+    driver = start("library")
+    driver.press("Staff")
+    for _ in range(5):
+        driver.wait(12)
+        enter(driver, "1111")
+    driver = start()
+    unlock(driver)
+    assert (driver.screen, "Too many wrong tries" in driver.text) == ("pin", True)
+    driver.wait(20)
+    enter(driver, PIN)
+    go(driver, "Quit", "Quit")
+    assert not driver.app.running
+
+
+def test_a_known_code_buys_no_more_guesses(start):
+    driver = start("library")
+    take(driver)
+    code = keep(driver)
+    for guess in (pins.new_code(), pins.new_code(), code, pins.new_code(), pins.new_code()):
+        driver.app.keeper.end_visit()
+        driver.press("My history")
+        enter(driver, guess)
+    assert "Too many wrong tries" in driver.text
+
+
+def test_a_code_has_a_check_digit():
+    code = pins.new_code()
+    assert pins.is_code(code)
+    for place in range(11):
+        for digit in set("0123456789") - {code[place]}:
+            assert not pins.is_code(code[:place] + digit + code[place + 1 :])
+
+
+def test_an_error_is_logged_without_its_text_and_ends_at_home(start, data_dir, monkeypatch):
+    driver = start("clinic")
+    unlock(driver)
+    with monkeypatch.context() as patch:
+        patch.setattr(Runs, "newest", lambda *_: {}["Ľuboš"])
+        driver.press("All results")
+    assert (driver.screen, driver.kiosk.staff) == ("apology", False)
+    driver.press("Continue")
+    assert "Staff" in labels(driver)
+    log = (data_dir / "cogkiosk.log").read_text(encoding="utf-8")
+    assert ("KeyError" in log, "results.py" in log, "Ľuboš" in log) == (True, True, False)
+    (data_dir / "cogkiosk.log").unlink()
+
+
+def test_idle_locks_the_staff_screens_unless_someone_stays(start):
+    driver = start("clinic", idle_seconds=60)
+    unlock(driver)
+    driver.wait(70)
+    driver.press("I am here")
+    assert driver.screen == "staff"
+    driver.wait(95)
+    assert (driver.screen, driver.kiosk.staff) == ("home", False)
+
+
+def test_a_long_stream_with_no_presses_is_not_idle(start):
+    driver = start("library", idle_seconds=20)
+    driver.press("Digit watch")
+    driver.press("Start practice")
+    driver.answer(None)
+    driver.press("Start the test")
+    driver.answer(None)
+    assert driver.screen in ("break", "pause")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [b"", b'mode = "library"', b'mode = "persnal"', b"\0\xff\x01", b'mode = "personal"\nx', None],
+)
+def test_a_damaged_settings_file_unlocks_nothing(start, data_dir, damage):
+    start("library")
+    path = data_dir / "settings.toml"
+    path.unlink() if damage is None else path.write_bytes(damage)
+    driver = start()
+    driver.send(WindowEvent(driver.display.now(), "closed"))
+    assert (driver.app.running, "Quit" in labels(driver)) == (True, False)
+    unlock(driver)
+    assert "settings.toml" in driver.text.replace(" ", "")
+    go(driver, "Kiosk settings", "Paper", "Letter")
+    assert (read_settings(data_dir).mode, read_settings(data_dir).paper) == ("library", "Letter")
+    assert damage is None or (data_dir / "settings.faulty.toml").read_bytes() == damage
+
+
+def test_a_visitor_deletes_their_data(start, store, data_dir):
+    driver = start("library")
+    take(driver)
+    code = keep(driver)
+    go(driver, "Privacy", "Delete my data")
+    enter(driver, code)
+    go(driver, "Delete", "Continue")
+    assert (list(store.runs.all()), store.profiles.all()) == ([], [])
+    assert b"odd_or_smaller" not in b"".join(p.read_bytes() for p in data_dir.glob("history*"))
+
+
+def test_the_home_screen_backs_up_and_applies_the_retention_limit(start, store, data_dir):
+    driver = start("library", retention_days=30)
+    take(driver)
+    keep(driver)
+    upkeep_done(driver)
+    assert [path.name for path in data_dir.glob("backups/*")] == ["history-2026-03-02.sqlite3"]
+    for days, left in ((29, 1), (2, 0)):
+        upkeep_done(start(later=timedelta(days=days)))
+        assert len(list(store.runs.all())) == left
+
+
+def test_staff_choose_what_is_on_offer_and_its_settings(start, store):
+    driver = start("library")
+    unlock(driver)
+    go(driver, "Tests on offer", "Visual memory", "Standard", "Back", "Switching rules", "Standard")
+    go(driver, "Back", "Memory pace", "Settings", "Things to remember", "Pictures")
+    driver = start()
+    assert "Visual memory" not in labels(driver)
+    driver.press("Switching rules")
+    assert ("Long" in driver.text, "Other versions" in labels(driver)) == (True, False)
+    go(driver, "Back", "Memory pace")
+    assert "Settings" not in labels(driver)
+    driver.press("Start practice")
+    driver.wait(4)
+    assert last_run(driver.kiosk.store).settings["material"] == "pictures"
+
+
+def test_a_calibrated_screen_gives_stimulus_size_in_degrees(start, store):
+    driver = start("personal")
+    go(driver, "Manage", "Check this computer", "Screen size", "+ +")
+    card = max((i for i in driver.picture.items if isinstance(i, Box)), key=lambda box: box.rect.h)
+    assert card.rect.w == pytest.approx(85.6 * 96 / 25.4 * 1.05)
+    go(driver, "Save", "Back", "Back")
+    take(driver)
+    assert last_run(store).field_degrees == pytest.approx(21.4, abs=0.05)  # 227 mm from 60 cm
+
+
+@each_device
+def test_the_checks_report_what_they_saw(start, device):
+    driver = start("personal", device)
+    go(driver, "Manage", "Check this computer", "Touch and key check", "J", "←")
+    assert f"J ✓ {device}" in driver.text
+    assert f"← ✓ {device}" in driver.text
+    go(driver, "Done", "Timing")
+    driver.display.drop_rate = 0.2
+    driver.answer(None)
+    assert "Less precise timing" in driver.text
+    assert re.search(r"dropped: [1-9]", driver.text)
+
+
+def test_a_pulled_drive_gives_a_message_and_no_file(start, usb):
+    driver = start("personal")
+    take(driver)
+    go(driver, "Done", "Manage", "Export", "Excel workbook", "USB drive USB")
+    usb.rmdir()
+    go(driver, "Use this folder")
+    assert (driver.screen, "Nothing was saved" in driver.text) == ("failed", True)
+    assert not usb.exists()
+
+
+def test_backup_and_merge_from_the_staff_screen(start, store, usb):
+    driver = start("personal")
+    take(driver)
+    go(driver, "Done", "Manage", "Backup and merge", "Save a backup", "USB drive USB")
+    go(driver, "Use this folder", "Continue", "Backup and merge", "Merge in a backup")
+    go(driver, "USB drive USB", next(usb.iterdir()).name)
+    assert "left as they were: 1" in driver.text
+
+
+@each_device
+def test_larger_text_scrolls_to_everything_on_a_small_screen(start, device):
+    driver = start("library", device, size=(1024, 600))
+    go(driver, "Easier to read", "Larger text", "High contrast", "Back")
+    take(driver)
+    assert min(item.size for item in driver.picture.items if isinstance(item, Text)) >= 31.5
+    assert driver.picture.background == "#FFFFFF"
+    go(driver, "Done", "Finish and erase")
+    assert driver.app.look == Look()

@@ -1,0 +1,99 @@
+import io
+from dataclasses import replace
+
+import pytest
+
+from cogkiosk.errors import UserError
+from cogkiosk.exchange.participants import read_participants
+from cogkiosk.i18n.words import Words
+from cogkiosk.resources import ASSETS
+from cogkiosk.site.pins import hash_pin, pin_matches
+from cogkiosk.site.settings import Battery, Settings
+from cogkiosk.site.settings_file import read_settings, write_settings
+from cogkiosk.site.settings_text import PLAIN_KEYS, parse_settings
+
+TEMPLATE = (ASSETS / "settings.toml").read_text(encoding="utf-8")
+
+
+def test_the_template_has_every_default_and_its_example_works():
+    assert parse_settings(TEMPLATE) == Settings()
+    assert all(f"\n{key} = " in TEMPLATE for key in PLAIN_KEYS)
+    example = "\n".join(line[4:] for line in TEMPLATE.splitlines() if line.startswith("#   "))
+    settings = parse_settings(TEMPLATE + example)
+    assert settings.forms == {"dot-comparison": ("short",)}
+    assert settings.typed == {"digit-monitoring": {"duration": "120"}}
+    assert settings.batteries[0].tests[1] == ("task-switching", "long")
+
+
+def test_settings_come_back_and_comments_stay(store, data_dir):
+    path = data_dir / "settings.toml"
+    path.write_text(
+        '# Ask IT first\r\nmode = "personal"\r\n[tests.subitizing]\r\nforms=[]', "utf-16"
+    )
+    settings = replace(
+        read_settings(data_dir),
+        paper="Letter",
+        export_folder='D:\\Ľuboš "Ø"',
+        batteries=(Battery('"]\\', (("subitizing", "standard"),), 5), Battery("b")),
+    )
+    for changed in (settings, replace(settings, display=2, forms={}), Settings()):
+        write_settings(data_dir, store.database, changed)
+        assert read_settings(data_dir) == changed
+    assert "# Ask IT first" in path.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("idle_second = 5", "key 'idle_second': there is no such key"),
+        ("idle_seconds = 5", "key 'idle_seconds': it must be from 20"),
+        ("retention_days = true", "key 'retention_days': it must be a whole number"),
+        ("paper = 'A5'", "key 'paper'"),
+        ("pin = '1234'", "key 'pin'"),
+        ("paper = A4", "line 2"),
+        ('export_folder = "C:\\temp"', "single quotes"),
+        ("[tests.memory]", "key 'tests.memory': no test 'memory'"),
+        ("[tests.subitizing]\nforms = ['long']", "key 'tests.subitizing.forms'"),
+        ("[tests.digit-monitoring]\nrate_1 = -1", "key 'tests.digit-monitoring.rate_1'"),
+        ("[[batteries]]\ntests = []", "key 'batteries[1].name'"),
+        ("[[batteries]]\nname = 'a'\ntests = ['subitizing', 'subitizing']", "none twice"),
+        ("x = " + "[" * 5000, "not valid TOML"),
+    ],
+    ids=range(13),
+)
+def test_a_fault_names_the_file_and_the_key(cli, data_dir, text, cause):
+    data_dir.mkdir()
+    (data_dir / "settings.toml").write_text(f'mode = "personal"\n{text}', encoding="utf-8")
+    complaint = cli().complaint
+    assert "settings.toml" in complaint
+    assert cause in complaint
+
+
+def test_whoever_controls_the_folder_resets_the_pin(cli, data_dir, monkeypatch):
+    data_dir.mkdir()
+    (data_dir / "settings.toml").write_text('mode = "library"', encoding="utf-8")
+    assert "set-pin" in cli().complaint
+    monkeypatch.setattr("sys.stdin", io.StringIO("12\n8642097\n"))
+    assert "4 to 12 digits" in cli("set-pin").complaint
+    assert cli("set-pin").status == 0
+    pin_hash = read_settings(data_dir).pin
+    assert pin_matches("8642097", pin_hash)
+    assert not pin_matches("8642098", pin_hash)
+    assert pin_hash != hash_pin("8642097")
+    assert not any(b"8642097" in path.read_bytes() for path in data_dir.iterdir())
+    assert "takes no --participant" in cli("run", "subitizing", "--participant", "x").complaint
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("name\nA", "no column called participant or ID"),
+        ("id,name\n1,A\n,B", "row 3: The ID is missing"),
+        ("id\n1\n1", "row 3: This ID is in the list twice"),
+        ("id,name\n1," + "x" * 41, "row 2: An ID or a name may have 40"),
+    ],
+)
+def test_a_bad_participant_list_names_its_row(tmp_path, text, cause):
+    (tmp_path / "list.csv").write_text(text, encoding="utf-8")
+    with pytest.raises(UserError, match=cause):
+        read_participants(tmp_path / "list.csv", Words())
