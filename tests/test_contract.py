@@ -106,8 +106,9 @@ class Guesser:
 
     def see(self, stimulus, onset_s):
         if stimulus:
+            soonest = 750 if len(self._keys) > 1 else 300  # where buttons change, they wait first
             for keys in self._keys:  # those that are not on the screen do nothing
-                yield Reaction(self._random.choice(keys), self._random.uniform(750, 1200))
+                yield Reaction(self._random.choice(keys), self._random.uniform(soonest, 1200))
 
 
 @every_task

@@ -144,7 +144,7 @@ def test_the_dictionary_explains_every_column_and_level(add, store, out):
 def test_runs_end_with_the_battery_the_field_and_the_persons_comment(add, store, out):
     add(text="left-handed", sitting=Sitting("s1", "Intake", 3), field_degrees=17.5)
     export(store, Request("csv", out))
-    assert list(read_csv(out / "runs.csv")[0].items())[-4:] == [
+    assert list(read_csv(out / "runs.csv")[0].items())[-5:-1] == [
         *(("battery", "Intake"), ("sitting", "s1")),
         *(("field_degrees", "17.5"), ("participant_comment", "left-handed")),
     ]

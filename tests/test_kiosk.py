@@ -17,11 +17,13 @@ from cogkiosk.display import snapshot
 from cogkiosk.display.events import KeyPress, Scroll, Tap, Typed, WindowEvent
 from cogkiosk.display.items import Box, Text
 from cogkiosk.display.virtual import VirtualDisplay
+from cogkiosk.errors import UserError
 from cogkiosk.flow.keeper import WARNING_S
 from cogkiosk.simulation.simulate import Simulation
 from cogkiosk.site import pins
 from cogkiosk.site.settings import Battery, Settings
 from cogkiosk.site.settings_file import read_settings, write_settings
+from cogkiosk.storage.profiles import Profiles
 from cogkiosk.storage.runs import Runs
 from cogkiosk.tasks import task_named
 from cogkiosk.ui.look import Look
@@ -365,7 +367,8 @@ def test_a_visitor_deletes_their_data(start, store, data_dir):
     driver = start("library")
     take(driver)
     code = keep(driver)
-    go(driver, "Privacy", "Delete my data")
+    take(driver)  # a visit with results of its own must still be asked for the code
+    go(driver, "Done", "Another test", "Privacy", "Delete all under my code")
     enter(driver, code)
     go(driver, "Delete", "Continue")
     assert (list(store.runs.all()), store.profiles.all()) == ([], [])
@@ -450,3 +453,69 @@ def test_larger_text_scrolls_to_everything_on_a_small_screen(start, device):
     assert driver.picture.background == "#FFFFFF"
     go(driver, "Done", "Finish and erase")
     assert driver.app.look == Look()
+
+
+def test_deleted_data_leaves_the_backups_although_nothing_else_is_kept(start, data_dir):
+    driver = start("library")
+    take(driver)
+    code = keep(driver)
+    upkeep_done(driver)
+    go(driver, "Privacy", "Delete all under my code")
+    enter(driver, code)
+    go(driver, "Delete", "Continue")
+    assert b"odd_or_smaller" in all_bytes(data_dir)
+    for _ in range(7):
+        upkeep_done(start(later=timedelta(days=1)))
+    assert b"odd_or_smaller" not in all_bytes(data_dir)
+
+
+def test_a_new_mode_is_confirmed_and_inherits_no_retention_limit(start, data_dir):
+    driver = start("library", retention_days=365)
+    take(driver)
+    keep(driver)
+    unlock(driver)
+    go(driver, "Kiosk settings", "Mode", "Personal")
+    assert driver.kiosk.settings.locked
+    go(driver, "Save", "Back", "Back", "Change profile")
+    assert (read_settings(data_dir).retention_days, labels(driver) - {"Back", "New profile"}) == (
+        0,
+        {"Guest"},
+    )
+
+
+def test_staff_changes_keep_what_was_edited_in_the_file_meanwhile(start, data_dir):
+    driver = start("library")
+    path = data_dir / "settings.toml"
+    path.write_text(path.read_text().replace("display = 1", "display = 2"))
+    unlock(driver)
+    go(driver, "Kiosk settings", "Paper", "Letter")
+    assert (read_settings(data_dir).display, read_settings(data_dir).paper) == (2, "Letter")
+
+
+def test_an_interrupted_battery_goes_on_and_its_language_does_not(start, store):
+    steps = (("task-switching", "standard"), ("subitizing", "standard"))
+    driver = start("clinic", batteries=(Battery("Two", steps, 0),))
+    store.profiles.find_or_add("S1")
+    unlock(driver)
+    go(driver, "Participants", "S1", "Start a battery", "Two", "Language", "Dansk", "Continue")
+    driver.finish(Simulation(SWITCHING, t=driver.kiosk.t).create_observer(1))
+    driver.until(lambda: driver.screen == "idle")
+    driver.press("I am someone new")
+    go(driver, "Language", "Dansk")
+    unlock(driver)
+    go(driver, "Participants", "S1", "Start a battery", "Go on with Two from Mar 2")
+    assert "Test 2 of 2" in driver.text
+
+
+def test_a_full_disk_leaves_the_visitor_their_result_and_tells_staff(start, monkeypatch):
+    def full(*_):
+        raise UserError("history.sqlite3: the disk is full")
+
+    driver = start("library")
+    take(driver)
+    monkeypatch.setattr(Profiles, "add_visitor", full)
+    go(driver, "Done", "Keep under a new code", "Continue", "My history")
+    assert "1 of 1" in driver.text
+    driver.press("Back")
+    unlock(driver)
+    assert "the disk is full" in driver.text

@@ -21,7 +21,6 @@ SIZES = [
     (1080, 1920),
 ]
 SMALLEST_TEXT_PX = 11
-AFTER_A_RESET = ("kiosk-set-up", "kiosk-clinic-waiting")
 PIXELS_PER_MM = 96 / 25.4  # which the kiosk assumes until it is calibrated
 
 
@@ -93,7 +92,7 @@ def test_every_screen_with_larger_text_and_high_contrast(language, size):
     found = []
     for name, shot in Tour(size, language, Languages(), easier=True).shots():
         found += [(name, fault) for fault in faults(shot, size, scrolls=True)]
-        if any(spot.focused for spot in shot.buttons) and name not in AFTER_A_RESET:
+        if any(spot.focused for spot in shot.buttons):
             # Centred texts include those in the pictures of the instructions.
             sizes = [round(i.size) for i in shot.items if isinstance(i, Text) and i.align == "left"]
             if min(sizes) * CAP_HEIGHT < 6.1 * PIXELS_PER_MM:

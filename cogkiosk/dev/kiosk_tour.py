@@ -48,13 +48,14 @@ class _Walk:
         """Press each button, or type each number, and wait for any work to end."""
         driver = self._driver
         for label in labels:
-            if self._easier:
-                set_look(driver.kiosk, large=True, high_contrast=True)
             if label.isdigit():
                 driver.type(label)
             else:
                 driver.press(label)
             driver.until(lambda: driver.screen != "job")
+            if self._easier and not driver.app.look.zoom:  # each new visit has reset it
+                set_look(driver.kiosk, large=True, high_contrast=True)
+                driver.app.show(driver.app.scene)
         return f"kiosk-{name or driver.screen}", driver.picture
 
     def _take(self, test: str) -> None:
@@ -87,7 +88,7 @@ class _Walk:
 
     def staff(self) -> Iterator[Shot]:
         go, driver = self._go, self._driver
-        go(_PIN, "Continue", "Kiosk settings", "Mode", "Clinic")
+        go(_PIN, "Continue", "Kiosk settings", "Mode", "Clinic", "Save")
         yield go()
         yield go("Back")
         yield go("All results")
@@ -109,7 +110,7 @@ class _Walk:
         go("New battery")
         driver.send(Typed(driver.display.now(), "Intake"))
         yield go("Save", "Add a test")
-        go("At a glance", "Add a test", "More", "More", "Switching rules")
+        go("At a glance", "Add a test", "Switching rules")
         yield go()
         go("Back", "Back")
 

@@ -9,7 +9,7 @@ from statistics import NormalDist, fmean, median
 from typing import NamedTuple
 
 import cogkiosk.cli  # noqa: F401  # keeps each process to one thread
-from cogkiosk.run.scores import Estimate
+from cogkiosk.run.scores import Estimate, Result
 from cogkiosk.simulation.simulate import Simulation
 from cogkiosk.storage.store import Store
 from cogkiosk.tasks import task_named
@@ -61,12 +61,16 @@ class Summary(NamedTuple):
     withheld: float
 
 
+def result_of(case: Case, seed: int) -> Result:
+    simulation = Simulation(task_named(case.test), case.form, case.observer, _REFRESH_HZ)
+    with closing(Store(None)) as store:
+        return simulation.run(store, seed).result
+
+
 def simulate(case: Case, seed: int) -> Outcome:
     from cogkiosk.tasks.dot_comparison.scoring import Acuity, fit
 
-    task = task_named(case.test)
-    with closing(Store(None)) as store:
-        result = Simulation(task, case.form, case.observer, _REFRESH_HZ).run(store, seed).result
+    task, result = task_named(case.test), result_of(case, seed)
     plain_w = fit(result.tallies, max_lapse=0)[0].value if isinstance(result, Acuity) else None
     return Outcome(result.scores[task.headline.score], plain_w)
 

@@ -74,7 +74,7 @@ class Tour:
     def shots(self) -> Iterator[Shot]:
         yield from self._home()
         tasks = self._driver.kiosk.tasks
-        for task, _ in self._driver.kiosk.cards:
+        for task in (task for task in tasks if not task.speech):
             for name, picture in (*self._first_run(task), *self._withheld(task)):
                 yield f"{task.name}-{name}", picture
         for task, form in ((own, form) for own in tasks for form in own.forms if form.blocks):
@@ -114,7 +114,7 @@ class Tour:
 
     def _first_run(self, task: Task) -> Iterator[Shot]:
         driver, observer = self._driver, self._observer(task)
-        driver.press(task.title)
+        driver.open(task)
         yield self._shot()
         driver.press("Start practice")
         yield self._shot()
@@ -246,12 +246,12 @@ class Tour:
 
     def _withheld(self, task: Task) -> Iterator[Shot]:
         driver = self._driver
-        driver.press(task.title)
+        driver.open(task)
         yield self._shot("instructions-again")
         if len(task.forms) > 1:
             driver.press("Other versions")
             yield self._shot()
-            driver.key("1" if task.forms[1].blocks else "2")
+            driver.key("1" if task.forms[1].blocks else str(len(task.forms)))
         driver.finish(FirstKey())
         yield self._shot("result-withheld")
         driver.press("Done")

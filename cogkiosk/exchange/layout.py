@@ -57,6 +57,7 @@ RUNS = Table(
             "The visual angle of the side of the square field, on a calibrated screen", "degrees"
         ),
         "participant_comment": Entry("The comment on the person"),
+        "display_delay_ms": Entry("The display's delay, already taken off response times", "ms"),
     },
 )
 DICTIONARY = Table(

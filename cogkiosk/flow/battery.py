@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from cogkiosk.flow import comfort
 from cogkiosk.flow.kiosk import Do, Kiosk
 from cogkiosk.run.records import Sitting
 from cogkiosk.run.task import Form, Task
@@ -64,12 +65,17 @@ class BatteryRun:
             lines.append(Label(text, theme.STRONG if (task, form) == self._left[0] else theme.BODY))
         behind = total - len(self._left)
         body = Column([Card(Column([progress_bar(behind / total), *lines], 14), 40, 34), SPRING], 0)
-        stop = Action(t("End the battery"), self._end, "0")
+        texts = t("End the battery?"), t("The remaining tests are left out."), t("End the battery")
+        stop = Action(texts[2], partial(self._kiosk.confirm, *texts, self._end, self.show), "0")
         if rest_s:
             headline = t("Rest for {seconds} s", seconds=rest_s)
             return Page("rest", headline, body, [stop._replace(focusable=False)], None, self._name)
         start = Action(t("Continue"), partial(self._start, *self._left[0]))
-        actions = [Action(t("Skip this test"), self._skip, "8"), stop]
+        actions = [
+            Action(t("Skip this test"), self._skip, "7"),
+            *comfort.actions(self._kiosk, self.show),
+            stop,
+        ]
         headline = t("Test {n} of {all}", n=behind + 1, all=total)
         return Page("battery", headline, body, actions, start, self._name)
 

@@ -5,11 +5,19 @@ from functools import partial
 from cogkiosk.flow.kiosk import Do, Kiosk
 from cogkiosk.i18n.words import Words, language_name
 from cogkiosk.site.calibration import likely_density
+from cogkiosk.ui.canvas import Action
 from cogkiosk.ui.look import Look, zoom_for_large_text
 
 
 def on_or_off(t: Words, label: str, state: object) -> str:
     return f"{label}: {t('on') if state else t('off')}"
+
+
+def actions(kiosk: Kiosk, back: Do) -> list[Action]:
+    return [
+        Action(kiosk.t("Language"), partial(choose_language, kiosk, back), "8"),
+        Action(kiosk.t("Easier to read"), partial(choose_look, kiosk, back), "9"),
+    ]
 
 
 def choose_language(kiosk: Kiosk, back: Do) -> None:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from cogkiosk.display.events import WindowEvent
+from cogkiosk.errors import UserError
 from cogkiosk.flow.kiosk import NOBODY, Do, Kiosk
 from cogkiosk.scenes.countdown import IdleWarning
 from cogkiosk.scenes.notices import notice
@@ -61,13 +62,17 @@ class Keeper:
         kiosk.unsaved, kiosk.staff = None, True
         if kiosk.settings.locked:
             kiosk.profile = NOBODY
+        self._restore_usual()
 
     def end_visit(self) -> None:
-        kiosk = self._kiosk
         self.send_away()
+        self._restore_usual()
+        self._home()
+
+    def _restore_usual(self) -> None:
+        kiosk = self._kiosk
         if kiosk.settings.locked:
             kiosk.t, kiosk.app.look = kiosk.languages.words(self._language()), Look()
-        self._home()
 
     def idle(self) -> None:
         app = self._kiosk.app
@@ -81,6 +86,8 @@ class Keeper:
     def failed(self, error: Exception) -> None:
         kiosk, t = self._kiosk, self._kiosk.t
         log_error(kiosk.folder, error)
+        if isinstance(error, UserError):
+            kiosk.storage_problem = str(error)
         self.send_away()
         texts = [t("The visit had to end. Please tell the staff if this happens again.")]
         kiosk.tell("apology", t("Sorry, something went wrong"), texts, self.end_visit)
@@ -95,4 +102,8 @@ class Keeper:
         texts = [t("This visit ends in {seconds} s.", seconds=seconds)]
         if self._kiosk.unsaved:
             texts.append(t("Results that are not kept under a code are then erased."))
-        return notice("idle", t("Are you still there?"), texts, Action(t("I am here"), stay, "Esc"))
+        here, new = (
+            Action(t("I am here"), stay, "Esc"),
+            Action(t("I am someone new"), self.end_visit, "0"),
+        )
+        return notice("idle", t("Are you still there?"), texts, here, new)

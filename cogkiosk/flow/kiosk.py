@@ -45,6 +45,7 @@ class Kiosk:
     settings: Settings = field(default_factory=Settings)
     settings_problem: str = ""
     upkeep_problem: str = ""
+    storage_problem: str = ""
     tidied_on: date | None = None
     looks_after_data: bool = False  # by the daily backup and the retention limit
     staff: bool = False  # the PIN has been given
@@ -74,8 +75,10 @@ class Kiosk:
         return self.trusted or self.settings.mode != "clinic" or self.settings.show_results
 
     def as_shown(self, run: Run) -> Run:
-        """Comments are the staff's own notes."""
-        return run if self.trusted else replace(run, comment="")
+        """Comments are the staff's own notes, and in a clinic so are tags."""
+        if self.trusted:
+            return run
+        return replace(run, comment="", tag=run.tag if self.settings.mode == "library" else "")
 
     def name_of(self, profile: Profile) -> str:
         if self.settings.mode == "library" and not self.staff:

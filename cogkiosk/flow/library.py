@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from cogkiosk.errors import UserError
 from cogkiosk.flow.kiosk import Do, Kiosk
 from cogkiosk.flow.pins import wait_text
 from cogkiosk.run.records import Profile
@@ -60,8 +61,8 @@ class Library:
             if not (profile := kiosk.disk.profiles.by_code(hash_code(code))):
                 return t("No results are kept under this code.")
             throttle.succeeded()
-            self._become(profile)
-            then()
+            if self._become(lambda: profile):
+                then()
             return None
 
         lead = t("Type the {n} digits that you were given.", n=CODE_LENGTH)
@@ -72,7 +73,8 @@ class Library:
 
     def _keep(self) -> None:
         kiosk, t, code = self._kiosk, self._kiosk.t, new_code()
-        self._become(kiosk.disk.profiles.add_visitor(hash_code(code)))
+        if not self._become(lambda: kiosk.disk.profiles.add_visitor(hash_code(code))):
+            return
         texts = [
             t("Write it down or take a photo. It is shown only now, and staff cannot look it up."),
             t("Next time, choose My history and type it. Anyone who has it can see your results."),
@@ -82,9 +84,18 @@ class Library:
         done = Action(t("I have noted it"), self.what_next)
         kiosk.show(Page("new-code", t("Your history code"), body, (), done), guarded=True)
 
-    def _become(self, profile: Profile) -> None:
-        kiosk = self._kiosk
-        if kiosk.unsaved:
-            adopt(kiosk.unsaved, kiosk.disk, profile)
-            kiosk.unsaved.close()
+    def _become(self, owner: Callable[[], Profile]) -> bool:
+        """If the disk fails, the visit goes on, so that its results can still be taken away."""
+        kiosk, t = self._kiosk, self._kiosk.t
+        try:
+            profile = owner()
+            if kiosk.unsaved:
+                adopt(kiosk.unsaved, kiosk.disk, profile)
+                kiosk.unsaved.close()
+        except UserError as error:
+            kiosk.storage_problem = str(error)
+            texts = [t("Your results could not be kept. You can still take them with you.")]
+            kiosk.tell("failed", t("That did not work"), texts, self._home)
+            return False
         kiosk.unsaved, kiosk.profile = None, profile
+        return True

@@ -19,7 +19,7 @@ def show_privacy(kiosk: Kiosk, library: Library | None, keeper: Keeper, back: Do
         kiosk.tell("deleted", t("Your data has been deleted"), [backups], keeper.end_visit)
 
     def ask() -> None:
-        if library and not library.has_results:
+        if library and kiosk.unsaved:  # this visit's results join those under the code, and go too
             library.ask_for_code(ask)
         else:
             text = t("All of your results will be gone for good.")
@@ -34,7 +34,9 @@ def show_privacy(kiosk: Kiosk, library: Library | None, keeper: Keeper, back: Do
                 "unless you keep them under a code. Staff can see and export kept results."
             )
         )
-        actions.append(Action(t("Delete my data"), ask, "1"))
+        actions.append(Action(t("Delete all under my code"), ask, "1"))
+        if kiosk.unsaved and library.has_results:
+            actions.append(Action(t("Finish and erase"), keeper.end_visit, "2"))
     else:
         texts.append(
             t(

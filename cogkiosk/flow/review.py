@@ -1,5 +1,6 @@
 """Looking at results: a run, its details, a battery, and History."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -22,15 +23,20 @@ from cogkiosk.scenes.take_away import take_away_page
 from cogkiosk.ui.canvas import Action
 
 
-def show_history(kiosk: Kiosk, owner: str, home: Do, view: HistoryView) -> None:
-    change = partial(show_history, kiosk, owner, home)
+def show_history(
+    kiosk: Kiosk, owner: str, home: Do, view: HistoryView, more: Sequence[Action] = ()
+) -> None:
+    change = partial(show_history, kiosk, owner, home, more=more)
 
-    def open_run(run: Run, view: HistoryView) -> None:
+    def open_run(listed: Run, view: HistoryView) -> None:
+        run = next(run for run in runs if run.id == listed.id)  # whole, since it may be saved again
         if task := kiosk.task_named(run.test):
             Review(kiosk, task, run, home, back=partial(change, view)).show()
 
     who, runs = kiosk.name_of(kiosk.store.profiles.by_id(owner)), kiosk.store.runs.of(owner)
-    kiosk.show(history_page(kiosk.t, who, kiosk.tasks, runs, view, change, open_run, home))
+    shown = list(map(kiosk.as_shown, runs))
+    page = history_page(kiosk.t, who, kiosk.tasks, shown, view, change, open_run, home)
+    kiosk.show(replace(page, actions=[*page.actions, *more]))
 
 
 def show_sitting(kiosk: Kiosk, owner: str, sitting: Sitting, back: Do) -> None:
@@ -82,7 +88,8 @@ class Review:
         self._onward = [onward] if onward else []
 
     def show(self, *, guarded: bool = False) -> None:
-        kiosk, t, task, run = self._kiosk, self._kiosk.t, self._task, self._run
+        kiosk, t, task = self._kiosk, self._kiosk.t, self._task
+        run = kiosk.as_shown(self._run)
         more = [Action(t("More"), self._more, "4")] * bool(self._further_options())
         done = Action(t("Done"), self._back)
         if not run.finished:
@@ -131,7 +138,8 @@ class Review:
         self.show()
 
     def _take_away(self) -> None:
-        kiosk, t, task, run = self._kiosk, self._kiosk.t, self._task, self._run
+        kiosk, t, task = self._kiosk, self._kiosk.t, self._task
+        run = kiosk.as_shown(self._run)
         actions = paper_actions(
             kiosk, task.name, t(task.title), lambda: [sheet_of(kiosk, task, run)], self._take_away
         )

@@ -122,6 +122,7 @@ class Running:
             settings=settings,
             comment=order.comment,
             sitting=order.sitting,
+            display_delay_ms=kiosk.settings.display_delay_ms,
             with_practice=order.practise,
             language=kiosk.t.code,
             screen=kiosk.app.display.size,
@@ -174,6 +175,8 @@ class Running:
             self._task.field, self._kiosk.t, app.display.prepare, self._trial_ended, self._pause
         )
         self._scene.recording = self._recorder.on
+        self._scene.with_patch = self._kiosk.settings.photodiode_patch
+        self._scene.delay_s = self._run.display_delay_ms / 1000
         app.show(self._scene)
         self._next_trial(_LEAD_IN_MS)
 
@@ -233,7 +236,8 @@ class Running:
         queue = self._queue
         if not (texts := queue.introduction(self._kiosk.t)):
             return None
-        ways_on = self._play, self._leave, self._stop
+        # A library visit with no code is erased when it ends, so it has no other time.
+        ways_on = self._play, None if self._kiosk.unsaved else self._leave, self._stop
         return self._notices.block(texts, len(queue.rows), queue.total, *ways_on)
 
     def _pause(self) -> None:

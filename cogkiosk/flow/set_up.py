@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from cogkiosk.errors import UserError
 from cogkiosk.flow.kiosk import Do, Kiosk
@@ -32,7 +33,7 @@ MODES: dict[Mode, tuple[str, str]] = {
 
 def save_settings(kiosk: Kiosk, settings: Settings, then: Do, back: Do) -> None:
     try:
-        write_settings(kiosk.folder, kiosk.disk.database, settings)
+        write_settings(kiosk.folder, kiosk.disk.database, settings, kiosk.settings)
     except UserError as error:
         kiosk.tell("failed", kiosk.t("That did not work"), [str(error)], back)
     else:
@@ -52,7 +53,18 @@ def first_start(kiosk: Kiosk, then: Do, choose_language: Callable[[Do], None]) -
 
 def change_mode(kiosk: Kiosk, then: Do, back: Do) -> None:
     def save(mode: Mode, pin: str) -> None:
-        save_settings(kiosk, replace(kiosk.settings, mode=mode, pin=pin), then, back)
+        t, usual = kiosk.t, first_settings(mode, pin, "")
+        if mode == kiosk.settings.mode:
+            back()
+            return
+        # One mode's retention limit must never delete another's records.
+        changes: dict[str, Any] = {"idle_seconds": usual.idle_seconds, "retention_days": 0}
+        changed = replace(kiosk.settings, mode=mode, pin=pin, **changes)
+        texts = [t(MODES[mode][1]), t("Results are kept until someone deletes them.")]
+        if mode == "personal":
+            texts.append(t("Anyone can then see all results and close the program."))
+        do = partial(save_settings, kiosk, changed, then, back)
+        kiosk.confirm(f"{t('Mode')}: {t(MODES[mode][0])}", " ".join(texts), t("Save"), do, back)
 
     _choose_mode(kiosk, save, back, Action(kiosk.t("Back"), back, "Esc"))
 

@@ -10,6 +10,7 @@ from cogkiosk.scenes.job import JobScene, Worker
 from cogkiosk.scenes.menu import Menu
 from cogkiosk.site.log import log_error
 from cogkiosk.storage.backups import daily_backup
+from cogkiosk.storage.profiles import GUEST
 from cogkiosk.storage.retention import compact, expire
 from cogkiosk.storage.store import Store
 from cogkiosk.ui.page import Page
@@ -62,7 +63,9 @@ class HomeScene(Menu):
             with closing(Store(kiosk.folder)) as store:
                 if days:
                     expire(store, now - timedelta(days=days), progress)
-                if store.runs.newest(1):
+                # Also once it is empty again, so that what was deleted leaves the backups.
+                someone = any(p.participant != GUEST for p in store.profiles.search("", 2))
+                if someone or store.runs.newest(1) or (kiosk.folder / "backups").exists():
                     daily_backup(store, kiosk.folder, now.date(), progress)
             kiosk.upkeep_problem = ""
         except CancelledError:

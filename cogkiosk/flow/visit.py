@@ -76,7 +76,7 @@ class Visit:
         if self._battery:
             self._battery.show()
             return
-        if kiosk.profile == NOBODY:
+        if kiosk.profile == NOBODY or not kiosk.cards:
             page = waiting_page(t, [task for task, _ in kiosk.cards], self._actions())
         else:
             who = kiosk.name_of(kiosk.profile)
@@ -93,10 +93,7 @@ class Visit:
     def _actions(self) -> list[Action]:
         kiosk, t, mode = self._kiosk, self._kiosk.t, self._kiosk.settings.mode
         library, end_visit = self._library if mode == "library" else None, self._keeper.end_visit
-        actions = [
-            Action(t("Language"), partial(comfort.choose_language, kiosk, self.home), "8"),
-            Action(t("Easier to read"), partial(comfort.choose_look, kiosk, self.home), "9"),
-        ]
+        actions = comfort.actions(kiosk, self.home)
         if kiosk.profile != NOBODY and kiosk.shows_results:
             actions.insert(0, Action(t("My history"), self._history, "7"))
         if mode == "personal":
@@ -120,7 +117,9 @@ class Visit:
         if kiosk.unsaved and not self._library.has_results:
             self._library.ask_for_code(self._history)
         else:
-            show_history(kiosk, kiosk.profile.id, self.home, HistoryView())
+            with_code = partial(self._library.ask_for_code, self._history)
+            more = [Action(kiosk.t("I have a code"), with_code, "0")] * bool(kiosk.unsaved)
+            show_history(kiosk, kiosk.profile.id, self.home, HistoryView(), more)
 
     def _open_card(self, task: Task) -> None:
         self.begin(partial(self._brief, *self._kiosk.offers(task)[0]), only=task)
@@ -145,7 +144,7 @@ class Visit:
 
     def _finished(self, task: Task, run: Run, result: Result) -> None:
         kiosk, t = self._kiosk, self._kiosk.t
-        if run.sitting and not self._battery:  # it was resumed
+        if run.sitting and not (self._battery and self._battery.sitting == run.sitting):  # resumed
             for battery in kiosk.settings.batteries:
                 if battery.name == run.sitting.battery:
                     self._enter(battery, run.sitting)
@@ -166,11 +165,14 @@ class Visit:
         texts = [t("Your answers are saved. Staff will go through the results with you.")]
         self._kiosk.tell("thanks", t("Thank you"), texts, then)
 
-    def _hand_over(self, profile: Profile, battery: Battery | None) -> None:
+    def _hand_over(
+        self, profile: Profile, battery: Battery | None, sitting: Sitting | None
+    ) -> None:
         kiosk = self._kiosk
-        kiosk.staff, kiosk.profile = False, profile
+        kiosk.staff, kiosk.profile, self._battery = False, profile, None
         if battery:
-            self._enter(battery, Sitting(str(uuid.uuid4()), battery.name, len(battery.tests)))
+            fresh = Sitting(str(uuid.uuid4()), battery.name, len(battery.tests))
+            self._enter(battery, sitting or fresh)
             self.home()
         else:
             self.begin()
@@ -183,7 +185,8 @@ class Visit:
 
         def end() -> None:
             self._battery = None
-            if kiosk.shows_results:
+            runs = kiosk.store.runs.of(kiosk.profile.id)
+            if kiosk.shows_results or not any(run.sitting == sitting for run in runs):
                 show_sitting(kiosk, kiosk.profile.id, sitting, self.home)
             else:
                 self._thank(self.home)

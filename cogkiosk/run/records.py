@@ -92,6 +92,7 @@ class Run:
     comment: str = ""
     sitting: Sitting | None = None
     field_degrees: float | None = None  # the field's side in visual angle, on a calibrated screen
+    display_delay_ms: int = 0  # that was taken off its response times
     # A copy of what the rows score, so that History need not fit every run again.
     scores: Mapping[str, Estimate] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()

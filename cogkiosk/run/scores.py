@@ -8,6 +8,8 @@ from cogkiosk.i18n.words import msg
 
 UNFINISHED = msg("The run was not finished.")
 TOO_FEW_ANSWERS = msg("There are too few answers to give a number.")
+LIKE_GUESSING = msg("These answers cannot be told apart from guessing.")
+AT_CEILING = msg("This is the most that the test can measure. The true number may be higher.")
 ONE_ANSWER = msg("The same answer was given every time, so there is nothing to measure.")
 
 

@@ -5,6 +5,7 @@ field is a square of side 1 about the origin. Steps that take no input are read 
 before the trial starts, so a trial makes all of its stimuli before its first `yield`.
 """
 
+import math
 from collections.abc import Generator, Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple
@@ -86,6 +87,11 @@ class Pointer(NamedTuple):
     y: float
     pressed: bool  # and not only moved
     device: Device
+
+    def touched(self, places: Sequence[tuple[float, float]], reach: float) -> int | None:
+        """The number of the place that was pressed, from 1."""
+        far, number = min((math.dist(self[:2], place), n) for n, place in enumerate(places, 1))
+        return number if self.pressed and far < reach else None
 
 
 class Answer(NamedTuple):

@@ -30,8 +30,10 @@ class Countdown(Menu):
 
 
 class IdleWarning(Countdown):
-    """Any press will do, since larger text may have put the button below the screen."""
+    """Any other press keeps the visit, since larger text may have put the buttons out of sight."""
 
     def handle(self, event: Event) -> None:
-        if isinstance(event, KeyPress | Tap) and self.page.primary:
-            self.page.primary.do()
+        if isinstance(event, KeyPress | Tap) and (
+            action := self._pressed(event) or self.page.primary
+        ):
+            action.do()

@@ -14,6 +14,7 @@ from cogkiosk.ui.page import Page
 from cogkiosk.ui.shapes import Card, illustration
 from cogkiosk.ui.text import Label
 
+_NUMBERED = 6  # cards; the higher digits belong to the buttons below them
 _NARROW = 600  # a card has no room for its icon
 
 
@@ -25,7 +26,7 @@ def home_page(
     more: Sequence[Action],
 ) -> Page:
     cards = [
-        _Card(t, task, form, str(key), partial(start, task))
+        _Card(t, task, form, str(key) if key <= _NUMBERED else None, partial(start, task))
         for key, (task, form) in enumerate(offers, 1)
     ]
     return Page(
@@ -57,11 +58,12 @@ class _Card(Arranged):
     t: Words
     task: Task
     form: Form
-    key: str
+    key: str | None
     start: Callable[[], None]
 
     def arrange(self, canvas: Canvas, width: float) -> Node:
-        t, task, cap = self.t, self.task, KeyCap(self.key)
+        t, task = self.t, self.task
+        cap = KeyCap(self.key) if self.key else KeyCap("Enter", only_when_focused=t(task.title))
         icon = Column([illustration(task.icon, theme.ACCENT_PALE, 110 if canvas.portrait else 132)])
         words = [Label(t(task.title), theme.TITLE), Label(t(task.question))]
         duration = Label(duration_text(t, self.form), theme.EYEBROW)

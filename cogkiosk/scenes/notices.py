@@ -94,12 +94,13 @@ class RunNotices:
         return Page("no-microphone", headline, body, actions, primary, self.title)
 
     def block(
-        self, texts: Sequence[str], done: int, total: int, go_on: Do, later: Do, stop: Do
+        self, texts: Sequence[str], done: int, total: int, go_on: Do, later: Do | None, stop: Do
     ) -> Page:
         """Before each block of a long form. The first of `texts` is its name."""
         t = self.t
         body = _body(texts[1:], self._bar(done, total))
-        actions = [Action(t("Go on another time"), later, "8"), self._stop(stop)]
+        actions = [Action(t("Go on another time"), later, "8")] if later else []
+        actions.append(self._stop(stop))
         return Page("block", texts[0], body, actions, Action(t("Continue"), go_on), self.title)
 
     def ready(self, rounds: int | None, start: Do, stop: Do) -> Page:

@@ -8,7 +8,7 @@ from cogkiosk.display.items import Colour, Picture
 from cogkiosk.i18n.words import Words
 from cogkiosk.run.player import Player, Screen
 from cogkiosk.run.report import Feedback
-from cogkiosk.run.steps import EMPTY, Ask, Choice, Pointer
+from cogkiosk.run.steps import EMPTY, Ask, Choice, Pointer, Show
 from cogkiosk.scenes.scene import Scene
 from cogkiosk.ui.stage import PAUSE_KEY, Stage
 
@@ -19,6 +19,8 @@ class TrialScene(Scene):
     name = "trial"
     timed = True
     recording = False
+    with_patch = False  # for a photodiode
+    delay_s = 0.0  # from a flip until the screen shows it
 
     def __init__(
         self,
@@ -36,11 +38,12 @@ class TrialScene(Scene):
         self._screen: Screen | None = None
         self._after_wait: Callable[[], None] = lambda: None
         self._wait_s = 0.0
+        self._lit = False
 
     def lay_out(self, size: tuple[int, int]) -> None:
         self._size = size
         self._stages = {}
-        self.picture = self._stage().picture(EMPTY)
+        self.picture = self._patched(self._stage().picture(EMPTY))
 
     @property
     def field_side(self) -> float:
@@ -53,7 +56,7 @@ class TrialScene(Scene):
         self._follow(player)
 
     def give_feedback(self, feedback: Feedback | None, then: Callable[[], None]) -> None:
-        self.picture = self._stage().feedback(feedback)
+        self.picture = self._patched(self._stage().feedback(feedback))
         self._after_wait = then
         usual_s = _FEEDBACK_S[bool(feedback and feedback.correct)]
         self._wait_s = (feedback and feedback.seconds) or usual_s
@@ -87,7 +90,7 @@ class TrialScene(Scene):
         if disturbed or self._key_of(event) == PAUSE_KEY:
             self._on_pause()
         elif self.player:
-            self._answer(self.player, event)
+            self._answer(self.player, event._replace(time=event.time - self.delay_s))
             self._follow(self.player)
 
     def _answer(self, player: Player, event: Event) -> None:
@@ -122,11 +125,19 @@ class TrialScene(Scene):
             )
         return self._stages[key]
 
+    def _patched(self, picture: Picture) -> Picture:
+        if not self.with_patch:
+            return picture
+        return picture._replace(items=(*picture.items, self._stage().patch(lit=self._lit)))
+
     def _follow(self, player: Player) -> None:
         if player.screen is not self._screen:
             self._screen, self._choices = player.screen, player.choices
-            self.picture = self._stage().picture(player.screen.stimulus)
+            if not (isinstance(player.screen, Ask) and player.screen.follows):
+                timed = bool(player.screen.stimulus) and not isinstance(player.screen, Show)
+                self._lit = timed and not self._lit  # so that each onset is an edge
+            self.picture = self._patched(self._stage().picture(player.screen.stimulus))
             self.typing = isinstance(player.screen, Ask) and player.screen.typing
         self.poll_period = None if player.hurried else player.period
         self.flipping = not player.waiting
-        self.deadline = math.inf if self.flipping else player.deadline
+        self.deadline = math.inf if self.flipping else player.deadline + self.delay_s

@@ -12,6 +12,7 @@ MOST_BATTERY_TESTS = 8
 LONGEST_REST_S = 3600
 RANGES = {
     "display": (1, 16),
+    "display_delay_ms": (0, 200),
     "idle_seconds": (20, 86_400),
     "retention_days": (0, 36_500),
     "viewing_distance_cm": (20, 300),
@@ -37,6 +38,8 @@ class Settings:
     paper: str = "A4"
     viewing_distance_cm: int = 60
     export_folder: str = ""
+    photodiode_patch: bool = False
+    display_delay_ms: int = 0
     forms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # on offer, where not all
     typed: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # each test's settings
     batteries: tuple[Battery, ...] = ()

@@ -45,8 +45,13 @@ def load_settings(folder: Path, database: Database) -> Loaded:
     return Loaded(settings)
 
 
-def write_settings(folder: Path, database: Database, settings: Settings) -> None:
-    """Keeps the file's comments. A faulty file is set aside, and not written over."""
+def write_settings(
+    folder: Path, database: Database, settings: Settings, before: Settings | None = None
+) -> None:
+    """Writes what differs from `before`, so that comments and others' edits to the file stay.
+
+    A faulty file is set aside, and not written over.
+    """
     import tomlkit  # only staff need it
 
     path = folder / FILE_NAME
@@ -56,11 +61,13 @@ def write_settings(folder: Path, database: Database, settings: Settings) -> None
         old, faulty = None, os.path.lexists(path)
         text = (ASSETS / FILE_NAME).read_text(encoding="utf-8")
     document = tomlkit.parse(text)
-    old_entries = _entries(old) if old else {}
+    old_entries = _entries(before or old) if old else {}
     for key, value in _entries(settings).items():
+        if value == old_entries.get(key):
+            continue
         if value in ({}, []):
             document.pop(key, None)
-        elif value != old_entries.get(key):
+        else:
             document[key] = value
     text = tomlkit.dumps(document)
     _parsed(text, path)

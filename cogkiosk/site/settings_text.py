@@ -1,5 +1,6 @@
 """Turns the text of a settings file into settings, or names the key that is wrong."""
 
+import re
 import tomllib
 from collections.abc import Collection
 from typing import Any
@@ -80,6 +81,8 @@ def _plain(key: str, value: Any) -> Any:
     _of_kind(value, type(getattr(Settings, key)), key)
     if key in CHOICES and value not in CHOICES[key]:
         raise _fault(key, f"it must be {' or '.join(CHOICES[key])}")
+    if key == "language" and not re.fullmatch("([a-z]{2,3}(_[A-Za-z0-9]+)*)?", value):
+        raise _fault(key, "it must be a code such as en, sk or da")
     if isinstance(value, str) and not value.isprintable():
         raise _fault(key, "it holds a control character; put a Windows path in 'single quotes'")
     return _within(value, *RANGES[key], key) if key in RANGES else value

@@ -31,7 +31,7 @@ def binomial_log_likelihood(successes: Array, totals: Array, chance: Array) -> A
 
 
 def best_nuisance(
-    log_likelihood: Callable[[Array], Array], low: float, high: float, count: int
+    log_likelihood: Callable[[Array], Array], low: float, high: float, count: int, steps: int = 24
 ) -> tuple[Array, Array]:
     """Maximise `count` one-peaked functions at once; return each one's best place and height.
 
@@ -40,7 +40,7 @@ def best_nuisance(
     start, width = np.full(count, float(low)), high - low
     left = log_likelihood(start + (1 - _GOLDEN) * width)
     right = log_likelihood(start + _GOLDEN * width)
-    for _ in range(24):
+    for _ in range(steps):
         rising = right > left
         start = np.where(rising, start + (1 - _GOLDEN) * width, start)
         width *= _GOLDEN

@@ -28,6 +28,11 @@ class Profiles:
     def all(self) -> list[Profile]:
         return [Profile(*row) for row in self._database.read(f"{_SELECT} ORDER BY rowid")]
 
+    def listed(self) -> list[Profile]:
+        """All but library visitors, who are reached by their codes alone."""
+        query = f"{_SELECT} WHERE code_hash IS NULL ORDER BY rowid"
+        return [Profile(*row) for row in self._database.read(query)]
+
     def search(self, text: str, count: int, skipped: int = 0) -> list[Profile]:
         """By a part of the ID or name, in the order of the IDs. Library visitors are not listed."""
         query = (

@@ -26,6 +26,7 @@ _PLAIN = (
     "tag",
     "comment",
     "field_degrees",
+    "display_delay_ms",
 )
 _SITTING = ("sitting", "battery", "battery_size")
 _FLAGS = ("with_practice", "precise", "simulated", "playing", "resumed")

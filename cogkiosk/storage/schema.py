@@ -69,6 +69,7 @@ MIGRATIONS: Sequence[str] = (
         sitting TEXT,
         battery TEXT,
         battery_size INTEGER,
+        display_delay_ms INTEGER NOT NULL,
         field_degrees REAL,
         fork_of TEXT,  -- the run that it began as, if two kiosks went on with that one
         edits TEXT NOT NULL DEFAULT ''

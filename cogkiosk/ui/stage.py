@@ -18,6 +18,7 @@ PAUSE_KEY = "Esc"
 
 _MARGIN = 20
 _SIDE_BUTTON = (235, 300)
+_PATCH = 60
 _BAR_HEIGHT = 116
 _LETTER_HEIGHT = 84
 _PAUSE_BUTTON = (140, 68)
@@ -57,8 +58,11 @@ class Stage:
             Row([Grow(node) for node in buttons], 12).place(canvas, bar)
         _pause_button(t).place(canvas, Rect(_MARGIN, _MARGIN, *_PAUSE_BUTTON))
         if recording:
-            canvas.write("● " + t("Recording"), area.w - _MARGIN, 54, theme.WARNING, "right")
+            canvas.write(
+                "● " + t("Recording"), area.w - _MARGIN - _PATCH, 54, theme.WARNING, "right"
+            )
 
+        self._patch = Rect(area.w - _PATCH, 0, _PATCH, _PATCH).placed(0, 0, canvas.scale)
         self.side = side * canvas.scale
         self._centre = size[0] / 2, middle * canvas.scale
         self._items = tuple(canvas.items)
@@ -67,6 +71,9 @@ class Stage:
     def picture(self, stimulus: Items) -> Picture:
         in_pixels = placed(stimulus, *self._centre, self.side)
         return Picture(self._colour, self._items, self.buttons, in_pixels)
+
+    def patch(self, *, lit: bool) -> Box:
+        return Box(self._patch, "#FFFFFF" if lit else "#000000")
 
     def in_field(self, x: float, y: float) -> tuple[float, float]:
         return (x - self._centre[0]) / self.side, (y - self._centre[1]) / self.side

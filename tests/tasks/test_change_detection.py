@@ -6,6 +6,8 @@ from statistics import median
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.optimize import differential_evolution
+from scipy.stats import binom
 
 from cogkiosk.api import score, score_file
 from cogkiosk.display.items import Box
@@ -110,3 +112,42 @@ def test_the_interval_holds_the_truth_in_1000_simulated_runs():
         estimates.append(result.scores["kmax"])
     assert 920 <= sum(estimate.low <= 3 <= estimate.high for estimate in estimates) <= 970
     assert median(estimate.value for estimate in estimates) == pytest.approx(3, abs=0.1)
+
+
+def test_one_slip_holds_kmax_down_but_not_the_lapse_aware_k():
+    def answers(size, right):
+        cells = [(changed, n < right) for changed in (0, 1) for n in range(12)]
+        said = [("same", "changed")[changed == ok] for changed, ok in cells]
+        return [
+            {"set_size": size, "changed": changed, "response": response}
+            for (changed, _), response in zip(cells, said, strict=True)
+        ]
+
+    rows = [
+        r
+        for size, right in {2: 12, 3: 11, 4: 11, 6: 12, 8: 10}.items()
+        for r in answers(size, right)
+    ]
+    result = score("change-detection", rows)
+    kmax, aware = result.scores["kmax"], result.scores["k_lapse_aware"]
+    assert kmax.high < 4 < 5.5 < aware.value
+    assert "Allowing for slips" in MEMORY.analysis().report(result, Words()).context
+
+    def cost(parameters):
+        k, attention, guess = parameters
+        total = 0
+        for size, hits, changed, false_alarms, same in result.tallies:
+            held = attention * min(1, k / size)
+            total -= binom.logpmf(hits, changed, held + (1 - held) * guess)
+            total -= binom.logpmf(false_alarms, same, (1 - held) * guess)
+        return total
+
+    best = differential_evolution(cost, [(0, 8), (0.7, 0.999), (0.01, 0.99)], seed=1, tol=1e-4)
+    assert aware.value == pytest.approx(best.x[0], abs=0.05)
+
+    steady = [
+        r for size, right in {2: 12, 3: 12, 4: 10, 6: 9, 8: 8}.items() for r in answers(size, right)
+    ]
+    report = MEMORY.analysis().report(score("change-detection", steady), Words())
+    assert "Allowing for slips" in report.facts[-1]
+    assert "Allowing for slips" not in report.context

@@ -2,7 +2,7 @@ import math
 from collections import Counter
 from itertools import combinations
 from random import Random
-from statistics import fmean
+from statistics import fmean, median
 
 import numpy as np
 import pygame
@@ -186,3 +186,19 @@ def test_w_matches_an_independent_scorer_on_real_people(reference, expected):
         else:
             assert tuple(ours.values()) == pytest.approx(theirs, rel=0.02)
     assert sum(record["scores"]["w"]["value"] is None for record in records) < 10
+
+
+def test_the_adaptive_form_stays_balanced_and_follows_the_person(store):
+    typical = {}
+    for w in (0.12, 0.5):
+        simulation = Simulation(task_named("dot-comparison"), "adaptive", {"w": w}, 20)
+        estimate = simulation.run(store, seed=1).result.scores["w"]
+        rows = [attempt.row for attempt in attempts(store)]
+        pairs = [sorted((row["n_blue"], row["n_yellow"])) for row in rows]
+        assert all(5 <= few < many <= 20 for few, many in pairs)
+        assert set(Counter((row["size_rule"], row["more"]) for row in rows).values()) == {40}
+        easy = [few / many for (few, many), row in zip(pairs, rows, strict=True) if row["easy"]]
+        assert (len(easy), max(easy) <= 0.5) == (8, True)
+        assert estimate.low < w < estimate.high
+        typical[w] = median(few / many for few, many in pairs[80:])
+    assert typical[0.5] < 0.5 < 0.7 < typical[0.12]

@@ -1,10 +1,15 @@
 """Checking this computer: its timing, its keys and touch screen, and its screen's size."""
 
 from dataclasses import replace
+from functools import partial
 
 from cogkiosk.display.clock import Timing
+from cogkiosk.flow.comfort import on_or_off
 from cogkiosk.flow.kiosk import Do, Kiosk
+from cogkiosk.flow.set_up import save_settings
+from cogkiosk.flow.staff.options import number_field
 from cogkiosk.scenes.checks import Calibration, InputCheck
+from cogkiosk.scenes.chooser import Option
 from cogkiosk.scenes.frame_plot import frame_plot_page
 from cogkiosk.scenes.timing_check import PROBLEMS, TimingCheck
 from cogkiosk.site.calibration import likely_density, measured_density, remember_density
@@ -16,10 +21,16 @@ class Checks:
 
     def show(self) -> None:
         kiosk, t, size = self._kiosk, self._kiosk.t, self._kiosk.app.display.size
-        options = [
+        settings, again = kiosk.settings, self.show
+        switched = replace(settings, photodiode_patch=not settings.photodiode_patch)
+        patch = on_or_off(t, t("Corner patch for a photodiode"), settings.photodiode_patch)
+        delay = number_field(kiosk, "display_delay_ms", t("Measured display delay (ms)"), again)
+        options: list[Option] = [
             (t("Timing"), self._timing),
             (t("Touch and key check"), lambda: kiosk.app.show(InputCheck(t, self.show))),
             (t("Screen size"), self._calibrate),
+            (patch, partial(save_settings, kiosk, switched, again, again)),
+            (delay.summary, partial(delay.edit, kiosk, again)),
         ]
         if density := measured_density(kiosk.disk.database, size):
             lead = t("The screen is {mm} mm wide.", mm=t.number(size[0] / density))

@@ -55,6 +55,7 @@ class Staff:
                 "The settings file has a fault, so the last good settings are in use."
             ): kiosk.settings_problem,
             t("The automatic backup failed."): kiosk.upkeep_problem,
+            t("A visitor met an error."): kiosk.storage_problem,
         }
         notes = [
             Label(f"{what} {why[-300:]}", theme.WARNING) for what, why in problems.items() if why

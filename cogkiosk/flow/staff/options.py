@@ -56,17 +56,20 @@ class Options:
         return Field(label, "", text, lambda chosen: self._set(**{key: chosen}), options=options)
 
     def _number(self, key: str, label: str) -> Field:
-        kiosk, t, (low, high) = self._kiosk, self._kiosk.t, RANGES[key]
-        old = getattr(kiosk.settings, key)
+        return number_field(self._kiosk, key, label, self.show)
 
-        def save(text: str) -> None:
-            new = int(number(low, high, whole=True)(text))
-            do = partial(self._set, **{key: new})
-            if key == "retention_days" and new and (new < old or not old):
-                warning = t("Older results will be deleted for good, starting today.")
-                kiosk.confirm(f"{label}: {new}", warning, t("Save"), do, self.show)
-            else:
-                do()
 
-        hint = t("A whole number from {low} to {high}.", low=low, high=t.number(high))
-        return Field(label, hint, str(old), save)
+def number_field(kiosk: Kiosk, key: str, label: str, back: Do) -> Field:
+    t, (low, high), old = kiosk.t, RANGES[key], getattr(kiosk.settings, key)
+
+    def save(text: str) -> None:
+        new: Any = number(low, high, whole=True)(text)
+        do = partial(save_settings, kiosk, replace(kiosk.settings, **{key: new}), back, back)
+        if key == "retention_days" and new and (new < old or not old):
+            warning = t("Older results will be deleted for good, starting today.")
+            kiosk.confirm(f"{label}: {new}", warning, t("Save"), do, back)
+        else:
+            do()
+
+    hint = t("A whole number from {low} to {high}.", low=low, high=t.number(high))
+    return Field(label, hint, str(old), save)

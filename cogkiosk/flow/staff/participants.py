@@ -9,14 +9,14 @@ from cogkiosk.flow.files import PathChooser
 from cogkiosk.flow.kiosk import Do, Kiosk
 from cogkiosk.flow.review import show_history, show_sitting
 from cogkiosk.progress import Progress
-from cogkiosk.run.records import MAX_COMMENT_LENGTH, Profile
+from cogkiosk.run.records import MAX_COMMENT_LENGTH, Profile, Sitting
 from cogkiosk.scenes.chooser import Option, choose, paging
 from cogkiosk.scenes.history import HistoryView
 from cogkiosk.site.settings import Battery
 from cogkiosk.storage.store import Store
 from cogkiosk.ui.canvas import Action
 
-HandOver = Callable[[Profile, Battery | None], None]
+HandOver = Callable[[Profile, Battery | None, Sitting | None], None]
 
 _PER_PAGE = 6
 
@@ -90,7 +90,7 @@ class Participants:
             return label, partial(kiosk.ask, *texts, save, again, limit)
 
         options: list[Option] = [
-            (t("Start a visit"), partial(self._hand_over, profile, None)),
+            (t("Start a visit"), partial(self._hand_over, profile, None, None)),
             (t("Start a battery"), partial(self._choose_battery, profile)),
             (t("History"), partial(show_history, kiosk, profile.id, again, HistoryView())),
             edit(t("Name"), "name", 40),
@@ -106,7 +106,16 @@ class Participants:
     def _choose_battery(self, profile: Profile) -> None:
         kiosk, t = self._kiosk, self._kiosk.t
         batteries = [battery for battery in kiosk.settings.batteries if battery.tests]
-        options = [(b.name, partial(self._hand_over, profile, b)) for b in batteries]
+        options = [(b.name, partial(self._hand_over, profile, b, None)) for b in batteries]
+        runs = [run for run in kiosk.disk.runs.of(profile.id) if run.sitting]
+        for battery in batteries:
+            sitting = runs[0].sitting if runs else None
+            done = sum(run.sitting == sitting and run.finished for run in runs)
+            if sitting and sitting.battery == battery.name and done < sitting.size:
+                label = t(
+                    "Go on with {name} from {day}", name=battery.name, day=t.day(runs[0].started)
+                )
+                options.insert(0, (label, partial(self._hand_over, profile, battery, sitting)))
         lead = "" if batteries else t("There is none yet. Make one under Batteries.")
         back = partial(self.open, profile)
         kiosk.choose("start-battery", t("Start a battery"), options, back, lead=lead)

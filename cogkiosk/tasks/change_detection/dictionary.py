@@ -1,7 +1,7 @@
 """What the test's own columns mean."""
 
 from cogkiosk.run.dictionary import CORRECT, FIELD_SIDES, Dictionary, Entry, flag
-from cogkiosk.tasks.change_detection.procedure import COLOURS
+from cogkiosk.run.squares import COLOURS
 
 DICTIONARY = Dictionary(
     {

@@ -6,6 +6,7 @@ from random import Random
 from cogkiosk.display.items import Box, Colour, Items, Rect
 from cogkiosk.i18n.words import Words
 from cogkiosk.run.observer import ObserverKind, Parameter, Reaction
+from cogkiosk.run.squares import slots_filled
 
 
 class SlotObserver:
@@ -27,10 +28,7 @@ class SlotObserver:
             yield Reaction("J" if changed else "F", self._random.triangular(400, 1400, 650))
 
     def _notice(self, squares: list[Box]) -> list[Box]:
-        if self._random.random() >= self._parameters["attention"]:
-            return []
-        # A capacity of 2.5 is two slots on half of the trials and three on the rest.
-        slots = int(self._parameters["k"] + self._random.random())
+        slots = slots_filled(self._random, self._parameters["k"], self._parameters["attention"])
         return self._random.sample(squares, min(slots, len(squares)))
 
 

@@ -5,25 +5,11 @@ from typing import NamedTuple
 
 from cogkiosk.display.items import square
 from cogkiosk.i18n.words import Words
-from cogkiosk.run.scatter import scatter
+from cogkiosk.run.squares import COLOURS, SIDE, draw_lots
 from cogkiosk.run.steps import Ask, Choice, Flash, Show, Trial, TrialContext, cross
 
-FIELD = "#808080"
-COLOURS = {
-    "red": "#FF0000",
-    "green": "#00C000",
-    "blue": "#0000FF",
-    "yellow": "#FFFF00",
-    "magenta": "#FF00FF",
-    "cyan": "#00FFFF",
-    "orange": "#FF8000",
-    "black": "#000000",
-    "white": "#FFFFFF",
-}
 SET_SIZES = (2, 3, 4, 6, 8)
 TRIALS_PER_CELL = 12
-SIDE = 0.09
-SPACING = 2.4 * SIDE
 CROSS = cross()
 
 COLUMNS = (
@@ -60,8 +46,7 @@ def choices(t: Words) -> tuple[Choice, ...]:
 
 def trial(condition: Condition, context: TrialContext) -> Trial:
     size, changed = condition
-    *shown, spare = context.random.sample(list(COLOURS), size + 1)
-    places = scatter(context.random, [SPACING / 2] * size, reach=0.53, clear_centre=0.01)
+    shown, spare, places = draw_lots(context.random, size)
     squares = tuple(
         square(x, y, SIDE, COLOURS[colour]) for (x, y), colour in zip(places, shown, strict=True)
     )

@@ -15,8 +15,9 @@ from cogkiosk.run.report import (
     round_axis,
     share_axis,
 )
+from cogkiosk.run.squares import capacity_sentence
 from cogkiosk.tasks.change_detection.procedure import SET_SIZES
-from cogkiosk.tasks.change_detection.scoring import AT_CEILING, LIKE_GUESSING, Capacity
+from cogkiosk.tasks.change_detection.scoring import Capacity
 
 _FIRST, _LAST = SET_SIZES[0] - 0.5, SET_SIZES[-1] + 0.5
 
@@ -29,25 +30,19 @@ def report(result: Capacity, t: Words) -> Report:
         facts.append(
             t("When you had to guess, you chose Changed {share} of the time.", share=share)
         )
+    context = t("Students in published studies typically hold 3 to 4.")
+    kmax, aware = result.scores["kmax"], result.scores["k_lapse_aware"]
+    if aware.value is not None:
+        facts.append(t("Allowing for slips of attention, K is {k}.", k=estimate_text(t, aware, 1)))
+        if not (kmax.low or 0) <= aware.value <= (kmax.high or 0):
+            context = f"{facts[-1]} {context}"
     return Report(
-        sentence=_sentence(result, t),
-        context=t("Students in published studies typically hold 3 to 4."),
+        sentence=capacity_sentence(t, kmax, result.warnings),
+        context=context,
         chart=_capacity_chart(result, t),
         more_charts=[_accuracy_chart(result, t)],
         table=_table(result, t),
         facts=facts,
-    )
-
-
-def _sentence(result: Capacity, t: Words) -> str:
-    kmax = result.scores["kmax"]
-    if LIKE_GUESSING in result.warnings:
-        return t("Your answers were close to guessing")
-    if AT_CEILING in result.warnings:
-        return t("You held as many squares as this test can show")
-    count = max(1, int((kmax.value or 0) + 0.5))
-    return t.plural(
-        "You held about {n} square in mind", "You held about {n} squares in mind", count
     )
 
 

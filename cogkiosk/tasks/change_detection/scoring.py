@@ -8,7 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from cogkiosk.i18n.words import msg
-from cogkiosk.run.scores import ONE_ANSWER, TOO_FEW_ANSWERS, Column, Estimate, Result, withheld
+from cogkiosk.run.scores import (
+    AT_CEILING,
+    LIKE_GUESSING,
+    ONE_ANSWER,
+    TOO_FEW_ANSWERS,
+    Column,
+    Estimate,
+    Result,
+    withheld,
+)
 from cogkiosk.run.steps import Row
 from cogkiosk.stats.bootstrap import percentile_interval, resampler
 from cogkiosk.stats.likelihood import Array, best_nuisance, binomial_log_likelihood, profile_peak
@@ -23,13 +32,14 @@ SMALLEST_FITTED_SIZE = 4
 FEWEST_OF_EACH_KIND = 6
 BOOTSTRAP_DRAWS = 2000
 GRID_STEPS_PER_SQUARE = 200
+LEAST_ATTENTION = 0.7
+_LAPSE_AWARE_STEPS_PER_SQUARE = 40
+_SEARCH_STEPS = 13  # of each of two searches, one within the other
 
 ALL_CORRECT = msg("all correct")
 NO_LARGE_SIZES = msg("There are no answers with 4 or more squares.")
 ONE_KIND = msg("Both changed and unchanged squares are needed.")
 REVERSED = msg("Most answers were the wrong way round. The two buttons may have been mixed up.")
-LIKE_GUESSING = msg("These answers cannot be told apart from guessing.")
-AT_CEILING = msg("This is the most that the test can measure. The true number may be higher.")
 NO_GUESSES = msg("No guesses were seen.")
 
 
@@ -57,8 +67,9 @@ def score(rows: Sequence[Row]) -> Capacity:
     tallies = _tally(answered)
     fitted = [tally for tally in tallies if tally.size >= SMALLEST_FITTED_SIZE]
     if reason := _reason_to_withhold(tallies, fitted):
-        kmax = guess_rate = withheld(reason)
+        kmax = guess_rate = lapse_aware = withheld(reason)
     else:
+        lapse_aware = _fit_with_lapses(tallies)
         kmax, guess_rate = _fit(fitted)
 
     warnings = []
@@ -71,7 +82,7 @@ def score(rows: Sequence[Row]) -> Capacity:
         f"k_{tally.size}": kmax if reason in (ONE_ANSWER, REVERSED) else _cowan_k(tally)
         for tally in tallies
     }
-    scores = {"kmax": kmax, "guess_rate": guess_rate, **by_size}
+    scores = {"kmax": kmax, "guess_rate": guess_rate, **by_size, "k_lapse_aware": lapse_aware}
     return Capacity(len(answered), scores, tallies, warnings=tuple(warnings))
 
 
@@ -117,16 +128,40 @@ def _cowan_k(tally: Tally) -> Estimate:
     return Estimate(k, low, high, note=ALL_CORRECT if tally.share_correct == 1 else None)
 
 
-def _fit(tallies: Sequence[Tally]) -> tuple[Estimate, Estimate]:
-    sizes, hits, changed, false_alarms, same = np.array(tallies, dtype=float).T
-    grid = np.arange(sizes.max() * GRID_STEPS_PER_SQUARE + 1) / GRID_STEPS_PER_SQUARE
-    held = np.minimum(1, grid[:, None] / sizes)
+def _best_guess_rate(tallies: Sequence[Tally], held: Array, steps: int = 24) -> tuple[Array, Array]:
+    """And its log likelihood, for each row of chances that the probed square is in memory."""
+    _, hits, changed, false_alarms, same = np.array(tallies, dtype=float).T
 
     def log_likelihood(guess_rate: Array) -> Array:
         guessed_changed = (1 - held) * guess_rate[:, None]
         on_changed = binomial_log_likelihood(hits, changed, held + guessed_changed)
         return on_changed + binomial_log_likelihood(false_alarms, same, guessed_changed)
 
-    guess_rates, profile = best_nuisance(log_likelihood, 0, 1, len(grid))
+    return best_nuisance(log_likelihood, 0, 1, len(held), steps)
+
+
+def _capacities(tallies: Sequence[Tally], steps_per_square: int) -> tuple[Array, Array]:
+    """A grid of them, and the share of each set size that each holds."""
+    sizes = np.array([tally.size for tally in tallies], dtype=float)
+    grid = np.arange(sizes.max() * steps_per_square + 1) / steps_per_square
+    return grid, np.minimum(1, grid[:, None] / sizes)
+
+
+def _fit_with_lapses(tallies: Sequence[Tally]) -> Estimate:
+    grid, held = _capacities(tallies, _LAPSE_AWARE_STEPS_PER_SQUARE)
+
+    def log_likelihood(attention: Array) -> Array:
+        return _best_guess_rate(tallies, attention[:, None] * held, _SEARCH_STEPS)[1]
+
+    _, profile = best_nuisance(log_likelihood, LEAST_ATTENTION, 1, len(grid), _SEARCH_STEPS)
+    peak = profile_peak(grid, profile)
+    # Below the smallest size, less attention and more capacity fit alike. Take the fewest lapses.
+    value = grid[np.argmax(profile > profile[peak.place] - 1e-4)]
+    return Estimate(float(value), peak.low, peak.high)
+
+
+def _fit(tallies: Sequence[Tally]) -> tuple[Estimate, Estimate]:
+    grid, held = _capacities(tallies, GRID_STEPS_PER_SQUARE)
+    guess_rates, profile = _best_guess_rate(tallies, held)
     peak = profile_peak(grid, profile)
     return Estimate(peak.value, peak.low, peak.high), Estimate(float(guess_rates[peak.place]))

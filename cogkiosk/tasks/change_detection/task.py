@@ -3,6 +3,7 @@ from typing import Any
 from cogkiosk.i18n.words import msg
 from cogkiosk.run.dictionary import Dictionary
 from cogkiosk.run.report import Headline
+from cogkiosk.run.squares import FIELD
 from cogkiosk.run.task import Analysis, Form, Task
 from cogkiosk.tasks.change_detection import observer, procedure, texts
 
@@ -28,7 +29,7 @@ TASK = Task(
     icon=texts.ICON,
     instructions=texts.instructions,
     explanation=texts.explanation,
-    field=procedure.FIELD,
+    field=FIELD,
     forms=(Form("standard", msg("Standard"), minutes=6, plan=procedure.plan, break_every=60),),
     practice=procedure.practice,
     trial=procedure.trial,

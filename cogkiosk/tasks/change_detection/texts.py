@@ -3,8 +3,9 @@
 from cogkiosk.display.items import square
 from cogkiosk.i18n.words import Words
 from cogkiosk.run.report import LARGE_CROSS, Explanation, Feedback, Instructions, Panel
+from cogkiosk.run.squares import COLOURS
 from cogkiosk.run.steps import Row
-from cogkiosk.tasks.change_detection.procedure import COLOURS, choices
+from cogkiosk.tasks.change_detection.procedure import choices
 
 ICON = (
     square(-0.24, -0.23, 0.2, "#D62828"),
@@ -80,7 +81,8 @@ def explanation(t: Words) -> Explanation:
             ),
             t(
                 "A moment of looking away counts as a guess. One slip with 4 squares is enough to "
-                "keep Kmax below 4, so high capacities can come out too low."
+                "keep Kmax below 4, so high capacities can come out too low. The Numbers page also "
+                "gives a K that allows for such slips."
             ),
             t("Screens differ in size and colour, so compare runs from the same screen."),
             t("Memory slots are a simple model. Scientists still debate how well it fits."),

@@ -1,7 +1,7 @@
 """What the test's own columns mean."""
 
 from cogkiosk.run.dictionary import CORRECT, Dictionary, Entry
-from cogkiosk.tasks.dot_comparison.procedure import PAIRS, SIZE_RULES
+from cogkiosk.tasks.dot_comparison.procedure import SIZE_RULES
 
 _COLOURS = ("blue", "yellow")
 
@@ -9,7 +9,7 @@ DICTIONARY = Dictionary(
     {
         "n_blue": Entry("How many blue dots were flashed"),
         "n_yellow": Entry("How many yellow dots were flashed"),
-        "ratio": Entry("The smaller count to the larger", levels=tuple(PAIRS)),
+        "ratio": Entry("The smaller count to the larger, in lowest terms, as in '3 to 4'"),
         "more": Entry("The colour that had more dots", levels=_COLOURS),
         "size_rule": Entry(
             "Whether the colours had the same mean dot size or the same total area",

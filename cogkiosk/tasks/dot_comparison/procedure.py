@@ -31,13 +31,16 @@ COLUMNS = (
     "area_yellow",
 )
 
-# "1 to 2" and not "1:2", which a spreadsheet would turn into a time of day.
-PAIRS = {
-    f"{few} to {many}": [
-        (few * n, many * n) for n in range(1, MOST // many + 1) if few * n >= FEWEST
-    ]
-    for few, many in RATIOS
-}
+
+def ratio_name(few: int, many: int) -> str:
+    return f"{few} to {many}"  # not "1:2", which a spreadsheet would turn into a time of day
+
+
+def pairs_at(few: int, many: int) -> list[tuple[int, int]]:
+    return [(few * n, many * n) for n in range(1, MOST // many + 1) if few * n >= FEWEST]
+
+
+PAIRS = {ratio_name(*ratio): pairs_at(*ratio) for ratio in RATIOS}
 
 
 class Condition(NamedTuple):
@@ -70,7 +73,7 @@ def choices(t: Words) -> tuple[Choice, ...]:
 
 
 def trial(condition: Condition, context: TrialContext) -> Trial:
-    few, many = context.random.choice(PAIRS[condition.ratio])
+    few, many = context.random.choice(pairs_at(*map(int, condition.ratio.split(" to "))))
     n_blue, n_yellow = (many, few) if condition.more == "blue" else (few, many)
     blue, yellow = _diameters(n_blue, n_yellow, condition.size_rule, context.random)
     dots = _dots(blue, yellow, context.random)

@@ -1,6 +1,8 @@
 """The result in words, a chart and a table."""
 
 import math
+from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,19 +21,41 @@ from cogkiosk.run.report import (
     share_axis,
 )
 from cogkiosk.tasks.dot_comparison.procedure import RATIOS
-from cogkiosk.tasks.dot_comparison.scoring import OPEN_ABOVE, Acuity, chance_correct
+from cogkiosk.tasks.dot_comparison.scoring import OPEN_ABOVE, Acuity, Tally, chance_correct
 
-_HARDEST, _EASIEST = 0.915, 0.45  # the chart's ends, as ratios
+_ADAPTIVE_TICKS = ((1, 4), (1, 2), (2, 3), (4, 5), (9, 10), (19, 20))
+_MOST_POINTS = 6
+
+
+class _Group(NamedTuple):
+    label: str
+    place: float
+    correct: int
+    trials: int
+
+
+def _groups(result: Acuity) -> list[_Group]:
+    """Each ratio, or where there are many, neighbours with about as many trials as the others."""
+    pooled: dict[int, list[Tally]] = {}
+    before = 0
+    for number, tally in enumerate(result.tallies):
+        many = len(result.tallies) > _MOST_POINTS
+        share = (before + tally.trials / 2) / result.trials
+        pooled.setdefault(int(share * _MOST_POINTS) if many else number, []).append(tally)
+        before += tally.trials
+    groups = []
+    for tallies in pooled.values():
+        ratios, correct, trials = zip(*tallies, strict=True)
+        ends = dict.fromkeys(f"{r.numerator}:{r.denominator}" for r in (ratios[0], ratios[-1]))
+        place = fmean([_place(float(ratio)) for ratio in ratios], trials)
+        groups.append(_Group(" – ".join(ends), place, sum(correct), sum(trials)))
+    return groups
 
 
 def report(result: Acuity, t: Words) -> Report:
     rows = [
-        [
-            f"{ratio.numerator}:{ratio.denominator}",
-            f"{correct} / {trials}",
-            t.percent(correct / trials),
-        ]
-        for ratio, correct, trials in result.tallies
+        [label, f"{correct} / {trials}", t.percent(correct / trials)]
+        for label, _, correct, trials in _groups(result)
     ]
     return Report(
         sentence=_sentence(result, t),
@@ -78,19 +102,19 @@ def _place(ratio: float) -> float:
 
 
 def _accuracy_chart(result: Acuity, t: Words) -> Chart:
-    points = [
-        Point(_place(float(ratio)), correct / trials) for ratio, correct, trials in result.tallies
-    ]
+    points = [Point(group.place, group.correct / group.trials) for group in _groups(result)]
+    adaptive = len(result.tallies) > len(RATIOS)
+    labelled, hardest, easiest = (_ADAPTIVE_TICKS, 0.96, 0.2) if adaptive else (RATIOS, 0.915, 0.45)
     marks: list[Mark] = []
     w, lapse = result.scores["w"].value, result.scores["lapse"].value
     if w is not None and lapse is not None:
-        ratios = _EASIEST ** np.geomspace(math.log(_HARDEST, _EASIEST), 1, 40)
+        ratios = easiest ** np.geomspace(math.log(hardest, easiest), 1, 40)
         shares = chance_correct(ratios, w, lapse)
         marks.append(Curve(list(zip(map(_place, ratios), shares, strict=True)), t("fitted model")))
-    ticks = [(_place(few / many), f"{few}:{many}") for few, many in reversed(RATIOS)]
+    ticks = [(_place(few / many), f"{few}:{many}") for few, many in reversed(labelled)]
     return Chart(
         t("Right answers, from hard pairs to easy ones"),
-        Axis(t("Ratio of the two counts"), _place(_HARDEST), _place(_EASIEST), ticks),
+        Axis(t("Ratio of the two counts"), _place(hardest), _place(easiest), ticks),
         share_axis(t, [point.y for point in points]),
         [*marks, Points(points)],
     )

@@ -5,7 +5,7 @@ from cogkiosk.i18n.words import msg
 from cogkiosk.run.dictionary import Dictionary
 from cogkiosk.run.report import Headline
 from cogkiosk.run.task import Analysis, Form, Task
-from cogkiosk.tasks.dot_comparison import observer, procedure, texts
+from cogkiosk.tasks.dot_comparison import adaptive_form, observer, procedure, texts
 
 
 def _dictionary() -> Dictionary:
@@ -34,6 +34,14 @@ TASK = Task(
     forms=(
         Form("short", msg("Short"), minutes=6, plan=partial(procedure.plan, 160), break_every=80),
         Form("long", msg("Long"), minutes=13, plan=partial(procedure.plan, 400), break_every=100),
+        Form(
+            "adaptive",
+            msg("Adaptive"),
+            minutes=6,
+            plan=adaptive_form.plan,
+            break_every=80,
+            trial=adaptive_form.trial,
+        ),
     ),
     practice=procedure.practice,
     trial=procedure.trial,

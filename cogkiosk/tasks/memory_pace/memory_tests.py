@@ -70,7 +70,8 @@ def line_up(material: Material, items: Sequence[str], new: str, random: Random, 
     ask = Ask(tuple(screen), keys, pointing=True)
     answer = yield ask
     while True:
-        chosen = _touched(answer.pointer, options, spots) if answer.pointer else answer.choice
+        touched = answer.pointer and answer.pointer.touched(spots, reach=0.17)
+        chosen = options[touched - 1] if touched else answer.choice
         if answer.rt_ms is None or (chosen and answer.rt_ms >= _TOO_SOON_MS):
             break
         answer = yield ask._replace(follows=True)
@@ -81,15 +82,6 @@ def line_up(material: Material, items: Sequence[str], new: str, random: Random, 
         "correct": int(chosen == items[cued]),
         "rt_ms": answer.rt_ms,
     }
-
-
-def _touched(
-    pointer: Pointer, options: Sequence[str], spots: Sequence[tuple[float, float]]
-) -> str | None:
-    far, name = min(
-        (math.dist(pointer[:2], spot), n) for n, spot in zip(options, spots, strict=True)
-    )
-    return name if pointer.pressed and far < 0.17 else None
 
 
 @cache

@@ -1,0 +1,20 @@
+"""The system's own box for an error, which needs no window of ours."""
+
+import sys
+import textwrap
+from contextlib import suppress
+
+
+def show_error(text: str) -> None:
+    """Waits until it is dismissed. With no screen, it does nothing."""
+    if sys.platform == "win32":
+        import ctypes  # not through SDL, which may be what failed to load
+
+        error_icon, in_front = 0x10, 0x50000
+        ctypes.windll.user32.MessageBoxW(None, text, "cogkiosk", error_icon | in_front)
+        return
+    lines = [textwrap.fill(line, 70) for line in text.splitlines()]  # SDL does not wrap them
+    with suppress(ImportError, RuntimeError, ValueError):
+        import pygame
+
+        pygame.display.message_box("cogkiosk", "\n".join(lines), message_type="error")

@@ -1,0 +1,1 @@
+"""Visual memory capacity, from which of six squares changed its colour."""

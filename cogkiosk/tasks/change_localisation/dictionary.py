@@ -1,0 +1,16 @@
+"""What the test's own columns mean."""
+
+from cogkiosk.run.dictionary import CORRECT, Dictionary, Entry
+from cogkiosk.run.squares import COLOURS
+
+DICTIONARY = Dictionary(
+    {
+        "set_size": Entry("How many squares were flashed"),
+        "target": Entry("The changed square's number, counted from the left"),
+        "response": Entry("The chosen square's number"),
+        "correct": CORRECT,
+        "rt_ms": Entry("From the squares' return to the answer", "ms"),
+        "shown_colour": Entry("The changed square's colour in the flash", levels=tuple(COLOURS)),
+        "new_colour": Entry("Its colour when it returned", levels=tuple(COLOURS)),
+    }
+)

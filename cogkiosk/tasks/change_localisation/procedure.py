@@ -1,0 +1,57 @@
+"""Which trials a run has, and how each one goes."""
+
+from random import Random
+from typing import NamedTuple
+
+from cogkiosk.display.items import Items, Text, square
+from cogkiosk.run.squares import COLOURS, SIDE, SPACING, draw_lots
+from cogkiosk.run.steps import Ask, Choice, Flash, Show, Trial, TrialContext, cross
+
+SET_SIZE, TRIALS = 6, 120
+NUMBERS = range(1, SET_SIZE + 1)
+CHOICES = tuple(Choice(number, str(number), str(number)) for number in NUMBERS)
+CROSS = cross()
+
+COLUMNS = ("set_size", "target", "response", "correct", "rt_ms", "shown_colour", "new_colour")
+
+
+class Condition(NamedTuple):
+    target: int  # the changed square's number; they count from left to right
+
+
+def plan(random: Random) -> list[Condition]:
+    return random.sample([Condition(number) for number in NUMBERS] * (TRIALS // SET_SIZE), TRIALS)
+
+
+def practice(random: Random) -> list[Condition]:
+    return plan(random)[:6]
+
+
+def trial(condition: Condition, context: TrialContext) -> Trial:
+    shown, spare, places = draw_lots(context.random, SET_SIZE)
+    places.sort()
+    later = [spare if n == condition.target else name for n, name in enumerate(shown, 1)]
+    numbers = [Text(str(n), x, y - SIDE, 0.05, "#000000") for n, (x, y) in enumerate(places, 1)]
+    ask = Ask((*_squares(places, later), *numbers), CHOICES, limit_ms=10_000, pointing=True)
+
+    yield Show(CROSS, ms=500)
+    yield Flash(CROSS + _squares(places, shown), ms=100)
+    yield Show(CROSS, ms=900)
+    answer = yield ask
+    while (pointer := answer.pointer) and not (chosen := pointer.touched(places, SPACING / 2)):
+        answer = yield ask._replace(follows=True)
+    response = chosen if pointer else answer.choice
+
+    return {
+        **condition._asdict(),
+        "set_size": SET_SIZE,
+        "response": response,
+        "correct": None if response is None else int(response == condition.target),
+        "rt_ms": answer.rt_ms,
+        "shown_colour": shown[condition.target - 1],
+        "new_colour": spare,
+    }
+
+
+def _squares(places: list[tuple[float, float]], colours: list[str]) -> Items:
+    return tuple(square(*at, SIDE, COLOURS[name]) for at, name in zip(places, colours, strict=True))

@@ -1,0 +1,43 @@
+"""The result in words, a chart and a table."""
+
+from statistics import fmean
+
+from cogkiosk.i18n.words import Words
+from cogkiosk.run.report import (
+    Chart,
+    Curve,
+    Mark,
+    Point,
+    Points,
+    Report,
+    Table,
+    listed_axis,
+    share_axis,
+)
+from cogkiosk.run.squares import capacity_sentence
+from cogkiosk.tasks.change_localisation.procedure import SET_SIZE
+from cogkiosk.tasks.change_localisation.scoring import Localisation
+
+_STRETCH = 20  # trials
+
+
+def report(result: Localisation, t: Words) -> Report:
+    ends = range(_STRETCH, result.trials + 1, _STRETCH) or [_STRETCH]
+    stretches = {end: own for end in ends if (own := result.correct[end - _STRETCH : end])}
+    x = listed_axis(t("Round"), ends, t.number, margin=_STRETCH / 2)
+    marks: list[Mark] = [
+        Curve([(x.low, 1 / SET_SIZE), (x.high, 1 / SET_SIZE)], t("guessing")),
+        Points([Point(end, fmean(own)) for end, own in stretches.items()]),
+    ]
+    rows = [
+        [t("{low} to {high}", low=end - _STRETCH + 1, high=end), f"{sum(own)} / {len(own)}"]
+        for end, own in stretches.items()
+    ]
+    return Report(
+        sentence=capacity_sentence(t, result.scores["k"], result.warnings),
+        context=t("This K can be up to 20% higher than the one from Visual memory."),
+        chart=Chart(t("Right answers, 20 rounds at a time"), x, share_axis(t, [0]), marks),
+        more_charts=[],
+        table=Table([t("Round"), t("Right answers")], rows),
+        facts=[t("Right answers: {share}", share=t.percent(result.scores["accuracy"].value or 0))],
+    )

@@ -1,0 +1,64 @@
+"""K from the share of right answers: P(correct) = K/N + (1 - K/N)/N."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cogkiosk.run.scores import (
+    AT_CEILING,
+    LIKE_GUESSING,
+    ONE_ANSWER,
+    TOO_FEW_ANSWERS,
+    Column,
+    Estimate,
+    Result,
+    withheld,
+)
+from cogkiosk.run.steps import Row
+from cogkiosk.stats.likelihood import binomial_log_likelihood, profile_peak
+
+COLUMNS = (
+    Column("set_size", "integer", low=2, high=50),
+    Column("correct", "flag", may_be_empty=True),
+    Column("response", "text", optional=True, may_be_empty=True),
+)
+FEWEST_TRIALS = 20
+_STEPS_PER_SQUARE = 1000
+_CLEAR_OF_GUESSING = 0.2  # one guesser's interval in 40 misses 0, but hardly any misses this
+
+
+@dataclass(frozen=True)
+class Localisation(Result):
+    correct: Sequence[int]  # each answer, in order
+
+
+def score(rows: Sequence[Row]) -> Localisation:
+    answered = [row for row in rows if row["correct"] is not None]
+    responses = {row["response"] for row in answered}
+    if len(answered) < FEWEST_TRIALS:
+        k = withheld(TOO_FEW_ANSWERS)
+    else:
+        k = (
+            withheld(ONE_ANSWER)
+            if len(responses) == 1 and None not in responses
+            else _fit(answered)
+        )
+    correct = [row["correct"] for row in answered]
+    accuracy = Estimate(sum(correct) / len(correct)) if correct else k
+    guessed = k.low is not None and k.low < _CLEAR_OF_GUESSING
+    doubts = {LIKE_GUESSING: guessed, AT_CEILING: k.value is not None and all(correct)}
+    scores = {"k": k, "accuracy": accuracy}
+    return Localisation(len(answered), scores, correct, warnings=tuple(filter(doubts.get, doubts)))
+
+
+def _fit(rows: Sequence[Row]) -> Estimate:
+    """With one set size, this is the binomial likelihood interval of the share, in squares."""
+    seen = Counter(row["set_size"] for row in rows)
+    right = Counter(row["set_size"] for row in rows if row["correct"])
+    sizes, correct, trials = np.array([(n, right[n], seen[n]) for n in seen], dtype=float).T
+    grid = np.arange(sizes.max() * _STEPS_PER_SQUARE + 1) / _STEPS_PER_SQUARE
+    held = np.minimum(1, grid[:, None] / sizes)
+    peak = profile_peak(grid, binomial_log_likelihood(correct, trials, held + (1 - held) / sizes))
+    return Estimate(peak.value, peak.low, peak.high)

@@ -1,0 +1,43 @@
+from typing import Any
+
+from cogkiosk.i18n.words import msg
+from cogkiosk.run.dictionary import Dictionary
+from cogkiosk.run.report import Headline
+from cogkiosk.run.squares import FIELD
+from cogkiosk.run.task import Analysis, Form, Task
+from cogkiosk.tasks.change_localisation import observer, procedure, texts
+
+
+def _dictionary() -> Dictionary:
+    from cogkiosk.tasks.change_localisation.dictionary import DICTIONARY
+
+    return DICTIONARY
+
+
+def _analysis() -> Analysis[Any]:
+    from cogkiosk.tasks.change_localisation import report, scoring
+
+    return Analysis(scoring.COLUMNS, scoring.score, report.report)
+
+
+TASK = Task(
+    name="change-localisation",
+    version=1,
+    place=8,
+    behind="change-detection",
+    title=msg("Find the change"),
+    question=msg("Which square has a new colour?"),
+    icon=texts.ICON,
+    instructions=texts.instructions,
+    explanation=texts.explanation,
+    field=FIELD,
+    forms=(Form("standard", msg("Standard"), minutes=7, plan=procedure.plan, break_every=60),),
+    practice=procedure.practice,
+    trial=procedure.trial,
+    feedback=texts.feedback,
+    columns=procedure.COLUMNS,
+    dictionary=_dictionary,
+    headline=Headline("k", msg("Capacity K"), decimals=1, scale=(0, 6)),
+    analysis=_analysis,
+    observer=observer.OBSERVER,
+)

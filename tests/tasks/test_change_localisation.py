@@ -1,0 +1,66 @@
+from collections import Counter
+from random import Random
+
+import pytest
+from scipy.stats import binomtest
+
+from cogkiosk.api import score
+from cogkiosk.display.events import Move, Tap
+from cogkiosk.run.scores import AT_CEILING, LIKE_GUESSING
+from cogkiosk.run.steps import Flash
+from cogkiosk.simulation.simulate import Simulation
+from cogkiosk.tasks import task_named
+from tests.helpers import attempts, await_question, squares, steps_of
+
+LOCALISATION = task_named("change-localisation")
+
+
+def scored(correct, trials=120):
+    rows = [{"set_size": 6, "correct": int(n < correct)} for n in range(trials)]
+    return score("change-localisation", rows)
+
+
+def test_exactly_one_square_returns_in_a_new_colour():
+    plan = LOCALISATION.forms[0].plan(Random(1))
+    assert Counter(plan) == {(number,): 20 for number in range(1, 7)}
+    for seed, condition in enumerate(plan):
+        (_, flash, blank, ask), _ = steps_of(LOCALISATION, condition, seed)
+        assert (type(flash), flash.ms, blank.ms) == (Flash, 100, 900)
+        before, after = squares(flash), squares(ask)
+        assert [n + 1 for n in range(6) if before[n] != after[n]] == [condition.target]
+        assert [box.rect for box in before] == [box.rect for box in after]
+        assert len({box.colour for box in before + after}) == 7
+
+
+@pytest.mark.parametrize("correct", [40, 70, 100])
+def test_k_and_its_interval_follow_the_share_of_right_answers(correct):
+    def capacity(share):
+        return (6 * share - 1) * 6 / 5
+
+    k, wilson = scored(correct).scores["k"], binomtest(correct, 120).proportion_ci(method="wilson")
+    assert k.value == pytest.approx(capacity(correct / 120), abs=0.001)
+    assert (k.low, k.high) == pytest.approx([*map(capacity, wilson)], abs=0.04)
+
+
+def test_the_ends_of_the_scale_carry_warnings():
+    assert (scored(12).scores["k"].value, scored(12).warnings) == (0, (LIKE_GUESSING,))
+    assert (scored(120).scores["k"].value, scored(120).warnings) == (6, (AT_CEILING,))
+
+
+@pytest.mark.parametrize("k", [1.5, 4.5])
+def test_an_observers_k_comes_back(store, k):
+    results = [Simulation(LOCALISATION, None, {"k": k}, 20).run(store, n).result for n in range(10)]
+    assert sum(result.scores["k"].value for result in results) / 10 == pytest.approx(k, abs=0.25)
+
+
+def test_a_square_is_chosen_by_touching_it(driver, store):
+    driver.open(LOCALISATION)
+    driver.press("Start practice")
+    driver.until(lambda: driver.screen == "trial")
+    await_question(driver)
+    asked, places = driver.display.now(), [box.rect.centre for box in squares(driver.picture)]
+    driver.send(Move(asked + 0.2, *places[0], "mouse"))
+    driver.send(Tap(asked + 0.4, 30, 450, "touch"))
+    driver.send(Tap(asked + 0.9, *places[3], "touch"))
+    (attempt,) = attempts(store, "practice")
+    assert (attempt.row["response"], attempt.row["rt_ms"], attempt.input) == (4, 900, "touch")
