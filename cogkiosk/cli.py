@@ -21,7 +21,15 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 _Number = TypeVar("_Number", int, float)
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def main(
+    arguments: Sequence[str] | None = None,
+    on_refusal: Callable[[Exception, str], None] = lambda error, text: None,
+) -> int:
+    def refuse(error: Exception, text: str) -> int:
+        print("cogkiosk:", *text.splitlines(), file=sys.stderr)
+        on_refusal(error, text)
+        return 2
+
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may not know every letter
     try:
@@ -29,15 +37,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Loaded on demand, so that no command waits for another's libraries.
         importlib.import_module(f"cogkiosk.commands.{options.module}").main(options)
     except UserError as error:
-        print("cogkiosk:", *str(error).splitlines(), file=sys.stderr)
-        return 2
+        return refuse(error, str(error))
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        print(f"cogkiosk: {error.filename or 'output'}: {reason(error)}", file=sys.stderr)
-        return 2
+        return refuse(error, f"{error.filename or 'output'}: {reason(error)}")
     return 0
 
 
@@ -123,6 +129,11 @@ def _parser() -> argparse.ArgumentParser:
 
     command("check-timing", "check_timing", "measure this screen", window=True)
     command("self-test", "self_test", "prove that this installation works")
+
+    text = "as an administrator, make --data-dir this PC's data folder, or start at sign-in"
+    add = command("configure", "configure", text).add_argument
+    add("--start-at-sign-in", type=str.lower, choices=["yes", "no"], help="default: as it is")
+    add("--account", default="", help="the kiosk's; only its sign-in starts the kiosk")
     return parser
 
 
@@ -132,7 +143,10 @@ def _add_shared(parser: argparse.ArgumentParser, *, window: bool) -> None:
         "shared options", argument_default=argparse.SUPPRESS
     ).add_argument
     add(
-        "--data-dir", type=_folder, metavar="DIR", help="default: $COGKIOSK_DATA_DIR, or the user's"
+        "--data-dir",
+        type=_folder,
+        metavar="DIR",
+        help="default: $COGKIOSK_DATA_DIR, the installer's choice, or the user's",
     )
     add("--lang", metavar="CODE", help="en, sk, da, or a language that the site has added")
     add("--json", action="store_true", help="print one JSON object a line")

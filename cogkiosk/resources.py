@@ -3,8 +3,9 @@
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
-# A wheel holds them inside the package, a checkout beside it.
+# A wheel holds them inside the package, a checkout and a frozen build beside it.
 _ROOT = _PACKAGE if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent
 
 ASSETS = _ROOT / "assets"
 LOCALES = _ROOT / "locales"
+ICON = ASSETS / "icon.png"

@@ -1,15 +1,13 @@
 """Where this installation keeps its data, and which language a command speaks."""
 
-import os
 from argparse import Namespace
 from pathlib import Path
-
-from platformdirs import user_data_path
 
 from cogkiosk.errors import UserError
 from cogkiosk.i18n.catalogues import Languages
 from cogkiosk.i18n.words import Words
 from cogkiosk.run.task import Task
+from cogkiosk.site.folders import choose_data_folder
 from cogkiosk.storage.database import has_history
 from cogkiosk.storage.store import Store
 
@@ -17,8 +15,7 @@ PYVDT_FOLDER = "pyvdt"
 
 
 def data_folder(options: Namespace) -> Path:
-    chosen = options.data_dir or os.environ.get("COGKIOSK_DATA_DIR")
-    return Path(chosen) if chosen else user_data_path("cogkiosk", appauthor=False)
+    return choose_data_folder(options.data_dir)
 
 
 def open_history(options: Namespace) -> Store:

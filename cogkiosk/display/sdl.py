@@ -29,6 +29,7 @@ from cogkiosk.display.sdl_audio import SdlAudio
 from cogkiosk.display.sdl_library import sdl_library
 from cogkiosk.display.sound import Audio
 from cogkiosk.errors import UserError
+from cogkiosk.resources import ICON
 
 _FINE_POLL_S = 0.0005
 _IDLE_POLL_S = 0.01
@@ -68,6 +69,7 @@ class SdlDisplay:
                 resizable=windowed,
                 allow_high_dpi=True,
             )
+            self._window.set_icon(pygame.image.load(ICON))
             if windowed:
                 self._window.minimum_size = _SMALLEST_WINDOW
             self._renderer = Renderer(self._window, vsync=True)

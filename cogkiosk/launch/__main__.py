@@ -1,0 +1,3 @@
+from cogkiosk.launch.start import main
+
+raise SystemExit(main())
