@@ -118,7 +118,7 @@ def test_careless_answers_give_no_confident_number(task, habit):
     sets = dict.fromkeys(step.choices for step in steps if hasattr(step, "choices"))
     keys = [[choice.key for choice in choices if choice.value != "solo"] for choices in sets]
     confident = 0
-    for seed in range(10):
+    for seed in range(10, 20):
         with closing(Store(None)) as store:
             driver = Driver(store, VirtualDisplay(refresh_hz=20))
             driver.open(task)

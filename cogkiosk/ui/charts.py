@@ -150,4 +150,4 @@ def _legend_entry(mark: Mark) -> Node:
     def draw(canvas: Canvas, rect: Rect) -> None:
         canvas.draw(*_mark_items(sample, _Scale(rect, _UNIT, _UNIT)))
 
-    return Row([Drawing(draw, least_width=32), Label(mark.legend, theme.SMALL)], 9)
+    return Row([Drawing(draw, least_width=32), Grow(Label(mark.legend, theme.SMALL))], 9)
