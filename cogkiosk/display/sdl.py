@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import select
 import sys
 import time
 from collections.abc import Iterable, Sequence
@@ -47,6 +48,10 @@ _HINTS = {
     # It queues one frame, where the default on Windows queues about three.
     **({"SDL_RENDER_DRIVER": "direct3d11"} if sys.platform == "win32" else {}),
 }
+_CONNECTION_GETTERS = {
+    "x11": ("libX11.so.6", "XConnectionNumber"),
+    "wayland": ("libwayland-client.so.0", "wl_display_get_fd"),
+}
 _NO_SCREEN = "no screen was found; `cogkiosk simulate TEST` runs a test without one"
 
 
@@ -68,17 +73,21 @@ class SdlDisplay:
                 fullscreen_desktop=not windowed,
                 resizable=windowed,
                 allow_high_dpi=True,
+                # The renderer makes the window anew, and X11 waits 0.1 s each time it is shown.
+                hidden=sys.platform == "linux",
             )
             self._window.set_icon(pygame.image.load(ICON))
             if windowed:
                 self._window.minimum_size = _SMALLEST_WINDOW
             self._renderer = Renderer(self._window, vsync=True)
+            self._window.show()
         except (pygame.error, sdl_error) as error:
             raise UserError(f"the window could not be opened: {error}") from None
         self._painter = Painter(self._renderer)
         self.audio: Audio = SdlAudio()
         self._timed = self._touched = self._locked = False
         self._last_poll = self.now()
+        self._connection = _server_connection(self._window)
         self.size: tuple[int, int] = self._renderer.get_viewport().size
 
     def close(self) -> None:
@@ -93,16 +102,26 @@ class SdlDisplay:
 
     def poll(self, until: float, *, finely: bool) -> Sequence[Event]:
         pause = _FINE_POLL_S if finely else _IDLE_POLL_S
+        woken = None
         while True:
             arrived = pygame.event.get()
             previous, now = self._last_poll, self.now()
             self._last_poll = now
-            # SDL's own timestamps are too coarse; the event lies between two polls.
-            stamp = (previous + now) / 2
+            # SDL's own timestamps are too coarse; the event woke us, or lies between two polls.
+            stamp = woken or (previous + now) / 2
             events = [event for raw in arrived if (event := self._translate(raw, stamp))]
             if events or now >= until:
                 return events
-            time.sleep(min(pause, until - now))
+            woken = self._doze(min(pause, until - now))
+
+    def _doze(self, seconds: float) -> float | None:
+        """Sleep, unless the display server sends something, and then say when it did."""
+        if self._connection is None:
+            time.sleep(seconds)
+            return None
+        ready, _, _ = select.select([self._connection], [], [], seconds)
+        self._last_poll = self.now()  # anything earlier would have ended the sleep
+        return self._last_poll if ready else None
 
     def prepare(self, pictures: Iterable[Picture]) -> None:
         for picture in pictures:
@@ -193,6 +212,31 @@ def _start_video() -> None:
     if driver in ("offscreen", "dummy", "evdev") and driver != os.environ.get("SDL_VIDEODRIVER"):
         pygame.display.quit()
         raise UserError(_NO_SCREEN)
+
+
+class _WindowSystem(ctypes.Structure):
+    """SDL_SysWMinfo, in which both X11's and Wayland's part begin with the display."""
+
+    _fields_ = (
+        ("version", ctypes.c_uint8 * 3),
+        ("subsystem", ctypes.c_int),
+        ("display", ctypes.c_void_p),
+        ("rest", ctypes.c_uint8 * 64),
+    )
+
+
+def _server_connection(window: pygame.Window) -> int | None:
+    """The file descriptor on which input arrives, where there is one."""
+    try:
+        library, function = _CONNECTION_GETTERS[pygame.display.get_driver()]
+        sdl, system = sdl_library(), _WindowSystem(pygame.get_sdl_version())
+        sdl.SDL_GetWindowFromID.restype = ctypes.c_void_p
+        handle = ctypes.c_void_p(sdl.SDL_GetWindowFromID(window.id))
+        if not (sdl.SDL_GetWindowWMInfo(handle, ctypes.byref(system)) and system.display):
+            return None
+        return int(ctypes.CDLL(library)[function](ctypes.c_void_p(system.display)))
+    except (KeyError, OSError, AttributeError):
+        return None
 
 
 def _gl_swaps_freely() -> bool:

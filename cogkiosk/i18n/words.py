@@ -43,6 +43,8 @@ class Words:
         return self(msg("qwertyuiop asdfghjkl' zxcvbnm,.-")).split()
 
     def number(self, value: float, decimals: int = 0) -> str:
+        if isinstance(value, int) and 0 <= value < 1000 and not decimals:
+            return f"{value:d}"  # alike in all languages, so home needs no locale data
         pattern = "#,##0." + "0" * decimals if decimals else "#,##0"
         rounded = round(value, decimals) + 0  # adding 0 turns -0.0 into 0.0
         return format_decimal(rounded, pattern, self.code).replace("-", "−")
