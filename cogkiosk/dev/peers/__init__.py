@@ -1,0 +1,1 @@
+"""Measures cogkiosk beside PsychoPy and Expyriment. It needs Linux and a checkout."""
