@@ -1,4 +1,7 @@
-"""What people do, stamped in seconds on the display's clock."""
+"""What people do, stamped in seconds on the display's clock.
+
+The `doubt` of a press is how far its time may be off either way, since the loop was busy.
+"""
 
 import math
 from typing import Literal, NamedTuple
@@ -15,6 +18,7 @@ class KeyPress(NamedTuple):
 
     time: float
     key: str
+    doubt: float = 0
 
 
 class Tap(NamedTuple):
@@ -22,6 +26,7 @@ class Tap(NamedTuple):
     x: float
     y: float
     device: Device
+    doubt: float = 0
 
 
 class Lift(NamedTuple):
@@ -30,6 +35,7 @@ class Lift(NamedTuple):
     time: float
     x: float
     y: float
+    doubt: float = 0
 
 
 class Move(NamedTuple):
@@ -71,14 +77,19 @@ class EchoFilter:
     def accepts(self, event: Event) -> bool:
         if isinstance(event, KeyPress):
             earlier, self._key = self._key, event
-            return event.key != earlier.key or event.time - earlier.time > BOUNCE_S
+            return event.key != earlier.key or _least_gap(earlier, event) > BOUNCE_S
         if isinstance(event, Lift):
             # The twin of a long press arrives when the finger lifts.
-            self._contact = Tap(*event, "touch")
+            self._contact = Tap(event.time, event.x, event.y, "touch", event.doubt)
             return False
         if isinstance(event, Tap):
             last, self._contact = self._contact, event
             near = math.hypot(event.x - last.x, event.y - last.y) < TWIN_PX
             window = BOUNCE_S if event.device == last.device else TWIN_S
-            return not near or event.time - last.time > window
+            return not near or _least_gap(last, event) > window
         return True
+
+
+def _least_gap(first: KeyPress | Tap, second: KeyPress | Tap) -> float:
+    """An echo is read only after the press has had its effect, which can take long."""
+    return (second.time - second.doubt) - (first.time + first.doubt)

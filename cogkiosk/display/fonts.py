@@ -1,5 +1,6 @@
 """The bundled font, and how much room a text takes in it."""
 
+import os
 from functools import lru_cache
 
 import pygame
@@ -21,7 +22,8 @@ def font(weight: Weight, size: int) -> pygame.font.Font:
     pygame.font.init()
     path = ASSETS / "fonts" / f"Inter-{weight}.ttf"
     try:
-        loaded = pygame.font.Font(path, size)
+        # pygame would encode a str as UTF-8, whatever the file system's encoding is.
+        loaded = pygame.font.Font(os.fsencode(path), size)
         loaded.size("A")  # a damaged file fails only when it is used
     except (OSError, pygame.error):
         raise UserError(f"{path}: the font is missing or damaged; install cogkiosk again") from None

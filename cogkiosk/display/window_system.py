@@ -1,0 +1,41 @@
+"""SDL's own connection to X11 or Wayland, for what SDL does not do on it."""
+
+import ctypes
+from contextlib import suppress
+
+import pygame
+
+from cogkiosk.display.sdl_library import sdl_library
+
+
+class _WindowSystem(ctypes.Structure):
+    """SDL_SysWMinfo, in which both X11's and Wayland's part begin with the display."""
+
+    _fields_ = (
+        ("version", ctypes.c_uint8 * 3),
+        ("subsystem", ctypes.c_int),
+        ("display", ctypes.c_void_p),
+        ("rest", ctypes.c_uint8 * 64),
+    )
+
+
+def server_display(window: pygame.Window) -> ctypes.c_void_p:
+    """Raises OSError if there is none. A missing function is an AttributeError."""
+    sdl, system = sdl_library(), _WindowSystem(pygame.get_sdl_version())
+    sdl.SDL_GetWindowFromID.restype = ctypes.c_void_p
+    handle = ctypes.c_void_p(sdl.SDL_GetWindowFromID(window.id))
+    if not (sdl.SDL_GetWindowWMInfo(handle, ctypes.byref(system)) and system.display):
+        raise OSError("the window has no display server")
+    return ctypes.c_void_p(system.display)
+
+
+def resume_screen_saver(window: pygame.Window) -> None:
+    """Where no screen saver answers on D-Bus, SDL suspends X11's own and never resumes it."""
+    if pygame.display.get_driver() != "x11":
+        return
+    with suppress(OSError, AttributeError):
+        saver, display = ctypes.CDLL("libXss.so.1"), server_display(window)
+        unused = ctypes.byref(ctypes.c_int())
+        if saver.XScreenSaverQueryExtension(display, unused, unused):
+            saver.XScreenSaverSuspend(display, False)
+            saver.XFlush(display)
