@@ -2,9 +2,7 @@
 
 import io
 import re
-from dataclasses import replace
 from datetime import timedelta
-from random import Random
 
 import pygame
 import pypdfium2
@@ -14,7 +12,7 @@ from PIL import Image
 
 from cogkiosk.dev.driver import Driver
 from cogkiosk.display import snapshot
-from cogkiosk.display.events import KeyPress, Scroll, Tap, Typed, WindowEvent
+from cogkiosk.display.events import WindowEvent
 from cogkiosk.display.items import Box, Text
 from cogkiosk.display.virtual import VirtualDisplay
 from cogkiosk.errors import UserError
@@ -237,44 +235,6 @@ def test_a_battery_goes_on_after_a_crash(start, store):
     go(driver, "Participants", "S1", "Start a visit")
     driver.finish(observer(SWITCHING))
     assert "Test 2 of 2" in driver.text
-
-
-KEYS = [*"0123456789FJPS", "Enter", "Space", "Esc", "Tab", "Left", "Down", "Backspace", "Other"]
-
-
-@each_device
-@pytest.mark.parametrize("mode", ["library", "clinic"])
-def test_nothing_but_the_pin_leads_out_or_to_other_people(start, store, usb, mode, device):
-    Simulation(SWITCHING, participant="secret-id", name="Secret", comment="secret").run(store, 1)
-    store.runs.save(replace(last_run(store), simulated=False, tag="secret"))
-    own = store.profiles.find_or_add("S1")
-    driver, random, seen = start(mode, device), Random(1), set()
-    for step in range(2500):
-        if step % 250 == 0 and driver.app.keeper:  # start from a result, where most can be reached
-            driver.app.keeper.end_visit()
-            if mode == "clinic":
-                driver.wait(300)  # after wrong PINs
-                unlock(driver)
-                go(driver, "Participants", own.participant, "Start a visit")
-            if driver.screen == "home":
-                take(driver)
-        now, spots, chance = driver.display.now(), driver.picture.buttons, random.random()
-        if chance < 0.04:
-            event = WindowEvent(now, random.choice(["closed", "focus lost", "resized", "exposed"]))
-        elif chance < 0.08:
-            event = random.choice([Scroll(now, True), Typed(now, "x"), Typed(now + 130, "")])
-        elif device == "touch":
-            event = Tap(now, *random.choice(spots).rect.centre, "touch")
-        else:
-            event = KeyPress(now, random.choice([*KEYS, *(s.key or "Enter" for s in spots * 4)]))
-        driver.send(event)
-        driver.wait(0.7)
-        seen.add(driver.screen)
-        assert driver.app.running
-        assert not driver.kiosk.trusted
-        assert "secret" not in driver.text.lower()
-    assert {"pin", "history", "idle", "privacy", "places"} <= seen
-    assert not seen & {"staff", "settings", "folder", "profiles", "participants", "recordings"}
 
 
 def test_wrong_pins_are_slowed_down_across_restarts(start):

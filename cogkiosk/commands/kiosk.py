@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
+from pathlib import Path
 
 from cogkiosk.app import App
 from cogkiosk.commands.output import print_json
@@ -14,6 +15,7 @@ from cogkiosk.display.sdl import SdlDisplay
 from cogkiosk.errors import UserError
 from cogkiosk.flow.briefing import Wishes
 from cogkiosk.flow.kiosk import NOBODY, Kiosk
+from cogkiosk.flow.rescue import Rescue
 from cogkiosk.flow.visit import Visit
 from cogkiosk.i18n.catalogues import Languages
 from cogkiosk.i18n.words import Words
@@ -21,14 +23,32 @@ from cogkiosk.run.records import Profile, Run
 from cogkiosk.run.scores import Result
 from cogkiosk.site.log import log
 from cogkiosk.site.settings import Settings
-from cogkiosk.site.settings_file import load_settings
+from cogkiosk.site.settings_file import load_settings, read_settings
 from cogkiosk.storage.lock import sole_kiosk
+from cogkiosk.storage.reader import DamagedError
+from cogkiosk.storage.rescue import note_damage, open_checked
 from cogkiosk.storage.store import Store
 from cogkiosk.tasks import all_tasks, task_named
 
 
 def main(options: Namespace) -> None:
-    with open_kiosk(options, lambda n: SdlDisplay(windowed=options.windowed, screen=n)) as kiosk:
+    def open_display(screen: int) -> SdlDisplay:
+        return SdlDisplay(windowed=options.windowed, screen=screen)
+
+    folder = data_folder(options)
+    while True:
+        try:
+            _run(options, open_display)
+            return
+        except DamagedError as damage:
+            note_damage(folder, damage)
+            with sole_kiosk(folder):
+                if not _rescue(options, folder, open_display, damage):
+                    return
+
+
+def _run(options: Namespace, open_display: Callable[[int], SdlDisplay]) -> None:
+    with open_kiosk(options, open_display) as kiosk:
 
         def print_result(run: Run, result: Result) -> None:
             print_json(result.record(run.test, run.form, kiosk.profile.participant, run.id))
@@ -36,6 +56,24 @@ def main(options: Namespace) -> None:
         if options.json:
             kiosk.on_result = print_result
         kiosk.app.run()
+
+
+def _rescue(
+    options: Namespace, folder: Path, open_display: Callable[[int], SdlDisplay], damage: UserError
+) -> bool:
+    """Whether the history has been replaced."""
+    settings, languages = read_settings(folder), Languages(folder)
+    t = languages.words(options.lang or languages.preferred(settings.language))
+    try:
+        display = open_display(settings.display)
+    except UserError:
+        raise damage from None
+    with closing(display), closing(Store(None)) as empty:
+        kiosk = Kiosk(App(display), empty, languages, (), t, NOBODY, settings=settings)
+        rescue = Rescue(kiosk, folder)
+        rescue.show()
+        kiosk.app.run()
+    return rescue.mended
 
 
 @contextmanager
@@ -53,7 +91,7 @@ def open_kiosk(options: Namespace, open_display: Callable[[int], SdlDisplay]) ->
             language = language or setup.language
 
     with ExitStack() as stack:
-        store = stack.enter_context(closing(Store(folder)))
+        store = stack.enter_context(closing(open_checked(folder)))
         stack.enter_context(sole_kiosk(folder))
         loaded, problem = load_settings(folder, store.database)
         settings = loaded or Settings()

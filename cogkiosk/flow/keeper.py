@@ -10,6 +10,7 @@ from cogkiosk.scenes.notices import notice
 from cogkiosk.scenes.trial import TrialScene
 from cogkiosk.site.log import log_error
 from cogkiosk.storage.profiles import GUEST
+from cogkiosk.storage.rescue import note_damage
 from cogkiosk.storage.store import Store
 from cogkiosk.ui.canvas import Action
 from cogkiosk.ui.look import Look
@@ -86,6 +87,7 @@ class Keeper:
     def failed(self, error: Exception) -> None:
         kiosk, t = self._kiosk, self._kiosk.t
         log_error(kiosk.folder, error)
+        note_damage(kiosk.folder, error)
         if isinstance(error, UserError):
             kiosk.storage_problem = str(error)
         self.send_away()

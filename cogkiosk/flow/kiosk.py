@@ -46,6 +46,7 @@ class Kiosk:
     settings_problem: str = ""
     upkeep_problem: str = ""
     storage_problem: str = ""
+    clock_was_set_back: bool = False
     tidied_on: date | None = None
     looks_after_data: bool = False  # by the daily backup and the retention limit
     staff: bool = False  # the PIN has been given

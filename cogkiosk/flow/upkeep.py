@@ -1,22 +1,30 @@
 """The retention limit and the daily backup, which run only while the home screen is up."""
 
 import math
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import timedelta
 
+from cogkiosk.errors import UserError
 from cogkiosk.flow.kiosk import Do, Kiosk
+from cogkiosk.i18n.words import msg
 from cogkiosk.progress import CancelledError, Progress
 from cogkiosk.scenes.job import JobScene, Worker
 from cogkiosk.scenes.menu import Menu
 from cogkiosk.site.log import log_error
 from cogkiosk.storage.backups import daily_backup
 from cogkiosk.storage.profiles import GUEST
+from cogkiosk.storage.rescue import note_damage
 from cogkiosk.storage.retention import compact, expire
 from cogkiosk.storage.store import Store
 from cogkiosk.ui.page import Page
 
 _SETTLE_S = 0.5
 _AGAIN_S = 3600
+_CLOCK_SLACK_S = 600
+
+CLOCK_SET_BACK = msg(
+    "The computer's clock has gone back. If it is wrong now, new results get wrong dates."
+)
 
 
 class HomeScene(Menu):
@@ -37,7 +45,10 @@ class HomeScene(Menu):
         self.deadline += _AGAIN_S
         if self.worker and self.worker.is_alive():
             return
-        if kiosk.disk.database.rebuild_due and kiosk.tidied_on != kiosk.now().date():
+        if self._clock_went_back() and not kiosk.settings.locked:
+            kiosk.clock_was_set_back = False  # this page has said it
+            kiosk.tell("clock", kiosk.t("Check the clock"), [kiosk.t(CLOCK_SET_BACK)], self._home)
+        elif kiosk.disk.database.rebuild_due and kiosk.tidied_on != kiosk.now().date():
             # No run could save meanwhile, so this part has a screen of its own.
             kiosk.tidied_on = kiosk.now().date()
             job, home = kiosk.on_own_store(compact), self._home
@@ -51,6 +62,16 @@ class HomeScene(Menu):
         if self.worker:
             self.worker.cancel()
             self.worker.join(0.3)
+
+    def _clock_went_back(self) -> bool:
+        kiosk, database = self._kiosk, self._kiosk.disk.database
+        now = kiosk.now().timestamp()
+        moved = now - float(database.preference("clock") or 0)
+        if abs(moved) > _CLOCK_SLACK_S:
+            with suppress(UserError):  # a full disk is the backup's to report
+                database.remember("clock", str(now))
+                kiosk.clock_was_set_back |= moved < 0
+        return kiosk.clock_was_set_back
 
     def _failed(self, cause: str) -> None:
         self._kiosk.upkeep_problem = cause
@@ -72,4 +93,5 @@ class HomeScene(Menu):
             pass
         except Exception as error:  # nobody is waiting for it, so staff are told later
             log_error(kiosk.folder, error)
+            note_damage(kiosk.folder, error)
             kiosk.upkeep_problem = str(error)

@@ -56,6 +56,11 @@ def daily_backup(store: Store, folder: Path, today: date, progress: Progress = u
         raise UserError(f"{backups}: the daily backup failed: {reason(error)}") from None
 
 
+def daily_backups(folder: Path) -> list[Path]:
+    """Newest first."""
+    return sorted((folder / FOLDER).glob(_DAILY), reverse=True)
+
+
 def _rotate(database: Database, todays: Path) -> None:
     # Those dated after today were made before the clock was set back, so they go first.
     files = sorted(todays.parent.glob(_DAILY), key=lambda file: (file <= todays, file))

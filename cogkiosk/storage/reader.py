@@ -22,6 +22,10 @@ _CAUSES = {
 }
 
 
+class DamagedError(UserError):
+    pass
+
+
 class Reader:
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
         self._connection, self.path = connection, path
@@ -90,11 +94,13 @@ def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as error:
-        raise UserError(f"{path}: {_CAUSES.get(code_of(error), error)}") from error
+        code = code_of(error)
+        raise (failure(path, code) if code in _CAUSES else UserError(f"{path}: {error}")) from error
 
 
 def failure(path: Path, code: int) -> UserError:
-    return UserError(f"{path}: {_CAUSES[code]}")
+    damaged = code in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
+    return (DamagedError if damaged else UserError)(f"{path}: {_CAUSES[code]}")
 
 
 def code_of(error: BaseException) -> int:

@@ -4,12 +4,17 @@ from pathlib import Path
 
 from cogkiosk.storage.database import Database
 from cogkiosk.storage.profiles import Profiles
+from cogkiosk.storage.reader import DamagedError
 from cogkiosk.storage.runs import Runs
 
 
 class Store:
     def __init__(self, folder: Path | None) -> None:
-        self.database = Database(folder)
+        try:
+            self.database = Database(folder)
+        except DamagedError as error:
+            advice = "the kiosk's window offers to set it aside for the newest backup"
+            raise DamagedError(f"{error}; {advice}") from error.__cause__
         self.profiles = Profiles(self.database)
         self.runs = Runs(self.database)
 

@@ -12,6 +12,7 @@ from cogkiosk.flow.staff.options import Options
 from cogkiosk.flow.staff.participants import HandOver, Participants
 from cogkiosk.flow.staff.results import show_results
 from cogkiosk.flow.staff.transfer import Transfer
+from cogkiosk.flow.upkeep import CLOCK_SET_BACK
 from cogkiosk.scenes.chooser import Option, choose
 from cogkiosk.site.throttle import Throttle
 from cogkiosk.ui import theme
@@ -55,6 +56,7 @@ class Staff:
                 "The settings file has a fault, so the last good settings are in use."
             ): kiosk.settings_problem,
             t("The automatic backup failed."): kiosk.upkeep_problem,
+            t("Check the clock") + ":": t(CLOCK_SET_BACK) * kiosk.clock_was_set_back,
             t("A visitor met an error."): kiosk.storage_problem,
         }
         notes = [

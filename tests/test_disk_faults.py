@@ -1,0 +1,146 @@
+"""A damaged, locked or read-only history, and a clock that is set back."""
+
+import os
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from contextlib import closing
+from datetime import date, timedelta
+from pathlib import Path
+
+import pytest
+
+from cogkiosk.commands import kiosk as command
+from cogkiosk.dev.driver import MORNING, Driver
+from cogkiosk.display.events import KeyPress, WindowEvent
+from cogkiosk.display.items import Text
+from cogkiosk.display.virtual import VirtualDisplay
+from cogkiosk.site.pins import hash_pin
+from cogkiosk.storage import database
+from cogkiosk.storage.backups import daily_backup
+from cogkiosk.storage.store import Store
+from tests.histories import add_run, contents, person
+
+
+@pytest.fixture
+def backed_up(data_dir):
+    """What the newest sound backup holds. The history itself has one run more."""
+    with closing(Store(data_dir)) as store:
+        for day in (1, 2, 3):
+            held = contents(store)
+            add_run(store, store.profiles.find_or_add("guest"), trials=100)
+            daily_backup(store, data_dir, date(2026, 3, day))
+    (data_dir / "backups" / "history-2026-03-03.sqlite3").write_bytes(b"SQLite" * 99)
+    (data_dir / "settings.toml").write_text('mode = "personal"')
+    return held
+
+
+def visit(cli, monkeypatch, *presses):
+    """Runs `cogkiosk`, with a key for each new screen. Returns what the screens said."""
+    said, waiting = [], list(presses)
+
+    class Screen(VirtualDisplay):
+        def __init__(self, **_):
+            super().__init__(viewer=self.look)
+
+        def look(self, picture, onset):
+            said.append(" ".join(item.text for item in picture.items if isinstance(item, Text)))
+            yield (
+                WindowEvent(onset + 0.1, "closed")
+                if not waiting
+                else KeyPress(onset + 0.1, waiting.pop(0))
+            )
+
+        def close(self):
+            pass
+
+    monkeypatch.setattr(command, "SdlDisplay", Screen)
+    assert cli().status == 0
+    return said
+
+
+def spoil_the_start(path):
+    path.write_bytes(b"\xff" * 4096 + path.read_bytes()[4096:])
+
+
+@pytest.mark.parametrize(("key", "restored"), [("Enter", True), ("1", False)])
+def test_a_damaged_history_is_set_aside(cli, monkeypatch, data_dir, backed_up, key, restored):
+    spoil_the_start(data_dir / "history.sqlite3")
+    damaged = (data_dir / "history.sqlite3").read_bytes()
+    assert "newest backup" in cli("export", "--format", "csv", "--out", data_dir / "out").complaint
+    said = visit(cli, monkeypatch, key, "Enter")
+    assert "The newest backup is from Mar 2" in said[0]
+    assert "What would you like to measure?" in said[-1]
+    (aside,) = data_dir.glob("damaged-*/history.sqlite3")
+    assert aside.read_bytes() == damaged
+    with closing(Store(data_dir)) as store:
+        assert contents(store) == (backed_up if restored else {})
+
+
+def test_damage_deep_in_the_file_is_offered_the_same_way(cli, monkeypatch, data_dir, backed_up):
+    with closing(sqlite3.connect(data_dir / "history.sqlite3")) as connection, connection:
+        connection.execute("UPDATE attempts SET data = '{' WHERE number = 50")
+    said = visit(cli, monkeypatch, "7", "1", "Esc")
+    assert "The history file is damaged" in said[-1]
+    assert "The history file is damaged" in visit(cli, monkeypatch, "Enter", "Enter")[0]
+    assert "What would you like" in visit(cli, monkeypatch)[0]
+
+
+def test_a_locked_kiosk_wants_the_pin_first(cli, monkeypatch, data_dir, backed_up):
+    (data_dir / "settings.toml").write_text(f'mode = "library"\npin = "{hash_pin("2468")}"')
+    spoil_the_start(data_dir / "history.sqlite3")
+    said = visit(cli, monkeypatch, "Enter", "Esc", "Esc", *"2468", "Enter")
+    assert ["Staff PIN" in text for text in said[:4]] == [False, True, False, True]
+    assert not list(data_dir.glob("damaged-*"))
+
+
+def test_a_locked_history_is_named(cli, data_dir, backed_up, monkeypatch):
+    monkeypatch.setattr(database, "_PATIENCE_MS", 50)
+    with closing(sqlite3.connect(data_dir / "history.sqlite3")) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        complaint = cli("simulate", "subitizing", "--data-dir", data_dir).complaint
+    assert "another program has locked it" in complaint
+
+
+# Root may write anywhere, so it gives that up once the program is loaded.
+AS_A_USER = """
+import os, sys
+from cogkiosk.cli import main
+main(["simulate", "task-switching", "--json"])
+if os.getuid() == 0:
+    os.setuid(65534)
+sys.exit(main(["simulate", "task-switching", "--data-dir", sys.argv[1]]))
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs POSIX permissions")
+@pytest.mark.parametrize("place", ["", "new"], ids=["a history", "no history yet"])
+def test_a_read_only_folder_is_named(place):
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        with closing(Store(folder)) as store:
+            add_run(store, person(store, "a"))
+        before = (folder / "history.sqlite3").read_bytes()
+        (folder / "history.sqlite3").chmod(0o444)
+        folder.chmod(0o555)
+        arguments = [sys.executable, "-c", AS_A_USER, folder / place]
+        ended = subprocess.run(arguments, capture_output=True, text=True, check=False)
+        folder.chmod(0o700)
+        assert (ended.returncode, ended.stderr.count("\n")) == (2, 1)
+        assert name in ended.stderr
+        assert any(
+            words in ended.stderr for words in ("read-only", "written to", "permission denied")
+        )
+        assert (folder / "history.sqlite3").read_bytes() == before
+
+
+def test_a_clock_set_back_is_pointed_out_once(store, data_dir):
+    (data_dir / "settings.toml").write_text('mode = "personal"')
+    screens = []
+    for days in (0, -3, -3):
+        driver = Driver(store, start=MORNING + timedelta(days=days), as_installed=True)
+        driver.wait(1)
+        screens.append(driver.screen)
+        driver.app.quit()
+    assert screens == ["home", "clock", "home"]

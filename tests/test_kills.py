@@ -1,0 +1,124 @@
+"""200 kills at random moments: no committed trial is lost, and no file is damaged."""
+
+import multiprocessing
+import os
+import shutil
+import signal
+import sqlite3
+import time
+from contextlib import closing
+from random import Random
+
+import pytest
+
+from cogkiosk.exporting import Request, export
+from cogkiosk.simulation.simulate import Simulation
+from cogkiosk.storage import schema
+from cogkiosk.storage.merge import merge
+from cogkiosk.storage.runs import Runs
+from cogkiosk.storage.store import Store
+from tests.helpers import MEMORY, read_csv
+from tests.histories import add_run, contents, person
+
+pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork")
+
+KILLS = 50  # in each of four kinds of work
+REWRITE = """
+    ALTER TABLE attempts ADD COLUMN copy TEXT;
+    UPDATE attempts SET copy = data, data = '';
+    UPDATE attempts SET data = copy;
+    ALTER TABLE attempts DROP COLUMN copy
+"""
+
+
+def history(folder, participant):
+    with closing(Store(folder)) as store:
+        for _ in range(6):
+            add_run(store, person(store, participant), trials=120, wav=b"RIFF")
+        return contents(store)
+
+
+def kills(original, work, before_each=lambda: None):
+    """Yields a copy of the folder after each kill that came before `work` was done with it."""
+    random, window, landed = Random(1), None, 0
+    folder = original.with_name("victim")
+    while landed < KILLS:
+        shutil.rmtree(folder, ignore_errors=True)
+        shutil.copytree(original, folder)
+        before_each()
+        child = multiprocessing.get_context("fork").Process(target=work, args=[folder])
+        child.start()
+        began = time.monotonic()
+        child.join(window and random.uniform(0, window))
+        child.kill()
+        child.join()
+        if child.exitcode == -signal.SIGKILL:
+            landed += 1
+            yield folder
+        else:
+            assert child.exitcode == 0
+            window = 1.1 * (time.monotonic() - began)
+
+
+def reopened(folder):
+    with closing(Store(folder)) as store:
+        assert [tuple(row) for row in store.database.read("PRAGMA integrity_check")] == [("ok",)]
+        assert list(store.database.read("PRAGMA foreign_key_check")) == []
+        return contents(store)
+
+
+def test_in_a_run(data_dir):
+    before, told = history(data_dir, "a"), multiprocessing.get_context("fork").RawValue("i")
+
+    def take_a_test(folder):
+        append = Runs.append
+
+        def append_and_tell(self, run, attempt, *others):
+            append(self, run, attempt, *others)
+            told.value = attempt.number
+
+        Runs.append = append_and_tell  # in the child alone
+        Simulation(MEMORY).run(Store(folder), seed=1)
+
+    reached = set()
+    for folder in kills(data_dir, take_a_test, before_each=lambda: setattr(told, "value", 0)):
+        after = reopened(folder)
+        assert {run: after.pop(run) for run in before} == before
+        saved = [attempt.number for _, attempts, _ in after.values() for attempt in attempts]
+        assert saved == list(range(1, len(saved) + 1))
+        assert told.value <= len(saved)
+        reached.add(len(saved))
+    assert len(reached) > 10
+
+
+def test_in_a_migration(data_dir, monkeypatch):
+    before = history(data_dir, "a")
+    monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, REWRITE])
+    for folder in kills(data_dir, lambda folder: Store(folder).close()):
+        assert reopened(folder) == before
+        (backup,) = folder.glob("*.backup")
+        with closing(sqlite3.connect(backup)) as old:
+            assert old.execute("SELECT count(*) FROM attempts").fetchone() == (720,)
+
+
+def test_in_a_merge(data_dir, tmp_path):
+    ours, theirs = history(data_dir, "a"), history(tmp_path / "other", "b")
+    source = tmp_path / "other" / "history.sqlite3"
+    for folder in kills(data_dir, lambda folder: merge(Store(folder), source)):
+        assert reopened(folder) in (ours, ours | theirs)
+        with closing(Store(folder)) as store:
+            merge(store, source)
+            assert contents(store) == ours | theirs
+    assert reopened(source.parent) == theirs
+
+
+def test_in_an_export(data_dir):
+    before = history(data_dir, "a")
+
+    def write(folder):
+        export(Store(folder), Request("csv", folder / "out", names=False))
+
+    for folder in kills(data_dir, write):
+        assert reopened(folder) == before
+        if (folder / "out").exists():
+            assert len(read_csv(folder / "out" / "change-detection_trials.csv")) == 6 * 112
