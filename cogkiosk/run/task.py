@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from random import Random
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
@@ -108,3 +110,17 @@ class Task:
                 return form
         names = ", ".join(form.name for form in self.forms)
         raise UserError(f"{self.name} has no form '{name}': choose from {names}")
+
+
+def analysis_in(folder: str, **report_options: object) -> Callable[[], Analysis[Any]]:
+    """From the `scoring.py` and `report.py` of a test's package."""
+
+    def load() -> Analysis[Any]:
+        scoring, report = import_module(f"{folder}.scoring"), import_module(f"{folder}.report")
+        return Analysis(scoring.COLUMNS, scoring.score, partial(report.report, **report_options))
+
+    return load
+
+
+def dictionary_in(folder: str) -> Callable[[], Dictionary]:
+    return lambda: import_module(f"{folder}.dictionary").DICTIONARY

@@ -1,24 +1,8 @@
-from typing import Any
-
 from cogkiosk.i18n.words import msg
-from cogkiosk.run.dictionary import Dictionary
 from cogkiosk.run.report import Headline
 from cogkiosk.run.squares import FIELD
-from cogkiosk.run.task import Analysis, Form, Task
+from cogkiosk.run.task import Form, Task, analysis_in, dictionary_in
 from cogkiosk.tasks.change_detection import observer, procedure, texts
-
-
-def _dictionary() -> Dictionary:
-    from cogkiosk.tasks.change_detection.dictionary import DICTIONARY
-
-    return DICTIONARY
-
-
-def _analysis() -> Analysis[Any]:
-    from cogkiosk.tasks.change_detection import report, scoring
-
-    return Analysis(scoring.COLUMNS, scoring.score, report.report)
-
 
 TASK = Task(
     name="change-detection",
@@ -35,8 +19,8 @@ TASK = Task(
     trial=procedure.trial,
     feedback=texts.feedback,
     columns=procedure.COLUMNS,
-    dictionary=_dictionary,
+    dictionary=dictionary_in(__package__),
     headline=Headline("kmax", msg("Capacity K"), decimals=1, scale=(0, 8)),
-    analysis=_analysis,
+    analysis=analysis_in(__package__),
     observer=observer.OBSERVER,
 )

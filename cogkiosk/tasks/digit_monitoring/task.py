@@ -1,23 +1,7 @@
-from typing import Any
-
 from cogkiosk.i18n.words import msg
-from cogkiosk.run.dictionary import Dictionary
 from cogkiosk.run.report import Headline
-from cogkiosk.run.task import Analysis, Form, Task
+from cogkiosk.run.task import Form, Task, analysis_in, dictionary_in
 from cogkiosk.tasks.digit_monitoring import observer, procedure, setup, texts
-
-
-def _dictionary() -> Dictionary:
-    from cogkiosk.tasks.digit_monitoring.dictionary import DICTIONARY
-
-    return DICTIONARY
-
-
-def _analysis() -> Analysis[Any]:
-    from cogkiosk.tasks.digit_monitoring import report, scoring
-
-    return Analysis(scoring.COLUMNS, scoring.score, report.report)
-
 
 TASK = Task(
     name="digit-monitoring",
@@ -38,12 +22,12 @@ TASK = Task(
     trial=procedure.trial,
     feedback=texts.feedback,
     columns=procedure.COLUMNS,
-    dictionary=_dictionary,
+    dictionary=dictionary_in(__package__),
     longest_trial_s=lambda settings: settings["duration"],
     linger_ms=2000,
     order_matters=True,
     pause_ends_block=True,
     headline=Headline("d_prime_mean", msg("Sensitivity d′"), decimals=1, scale=(0, 5)),
-    analysis=_analysis,
+    analysis=analysis_in(__package__),
     observer=observer.OBSERVER,
 )

@@ -1,24 +1,9 @@
 from functools import partial
-from typing import Any
 
 from cogkiosk.i18n.words import msg
-from cogkiosk.run.dictionary import Dictionary
 from cogkiosk.run.report import Headline
-from cogkiosk.run.task import Analysis, Form, Task
+from cogkiosk.run.task import Form, Task, analysis_in, dictionary_in
 from cogkiosk.tasks.dot_comparison import adaptive_form, observer, procedure, texts
-
-
-def _dictionary() -> Dictionary:
-    from cogkiosk.tasks.dot_comparison.dictionary import DICTIONARY
-
-    return DICTIONARY
-
-
-def _analysis() -> Analysis[Any]:
-    from cogkiosk.tasks.dot_comparison import report, scoring
-
-    return Analysis(scoring.COLUMNS, scoring.score, report.report)
-
 
 TASK = Task(
     name="dot-comparison",
@@ -47,8 +32,8 @@ TASK = Task(
     trial=procedure.trial,
     feedback=texts.feedback,
     columns=procedure.COLUMNS,
-    dictionary=_dictionary,
+    dictionary=dictionary_in(__package__),
     headline=Headline("w", msg("Weber fraction w"), decimals=2, scale=(0, 0.6)),
-    analysis=_analysis,
+    analysis=analysis_in(__package__),
     observer=observer.OBSERVER,
 )

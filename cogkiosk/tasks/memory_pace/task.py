@@ -3,23 +3,10 @@ from functools import partial
 from typing import Any
 
 from cogkiosk.i18n.words import msg
-from cogkiosk.run.dictionary import Dictionary
 from cogkiosk.run.report import Headline
-from cogkiosk.run.task import Analysis, Blocks, Form, Task
+from cogkiosk.run.task import Blocks, Form, Task, analysis_in, dictionary_in
 from cogkiosk.tasks.memory_pace import design, observer, procedure, setup, speech, texts
 from cogkiosk.tasks.memory_pace.materials import FIELD
-
-
-def _dictionary() -> Dictionary:
-    from cogkiosk.tasks.memory_pace.dictionary import DICTIONARY
-
-    return DICTIONARY
-
-
-def _analysis(aloud: bool) -> Analysis[Any]:
-    from cogkiosk.tasks.memory_pace import report, scoring
-
-    return Analysis(scoring.COLUMNS, scoring.score, partial(report.report, aloud=aloud))
 
 
 def _forms(aloud: bool) -> tuple[Form, ...]:
@@ -78,11 +65,11 @@ REFRESHING = Task(
     trial=procedure.quick,
     feedback=texts.feedback,
     columns=procedure.COLUMNS,
-    dictionary=_dictionary,
+    dictionary=dictionary_in(__package__),
     order_matters=True,
     uses_words=True,
     headline=Headline("pace_s", msg("Seconds an item"), 2, scale=(0, 0.6), has_interval=False),
-    analysis=partial(_analysis, aloud=False),
+    analysis=analysis_in(__package__, aloud=False),
     observer=observer.OBSERVER,
 )
 
@@ -96,5 +83,5 @@ REHEARSAL = replace(
     instructions=partial(texts.instructions, form="quick", aloud=True),
     forms=_forms(aloud=True),
     speech=speech.SPEECH,
-    analysis=partial(_analysis, aloud=True),
+    analysis=analysis_in(__package__, aloud=True),
 )

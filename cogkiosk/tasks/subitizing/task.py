@@ -1,23 +1,7 @@
-from typing import Any
-
 from cogkiosk.i18n.words import msg
-from cogkiosk.run.dictionary import Dictionary
 from cogkiosk.run.report import Headline
-from cogkiosk.run.task import Analysis, Form, Task
+from cogkiosk.run.task import Form, Task, analysis_in, dictionary_in
 from cogkiosk.tasks.subitizing import observer, procedure, texts
-
-
-def _dictionary() -> Dictionary:
-    from cogkiosk.tasks.subitizing.dictionary import DICTIONARY
-
-    return DICTIONARY
-
-
-def _analysis() -> Analysis[Any]:
-    from cogkiosk.tasks.subitizing import report, scoring
-
-    return Analysis(scoring.COLUMNS, scoring.score, report.report)
-
 
 TASK = Task(
     name="subitizing",
@@ -34,8 +18,8 @@ TASK = Task(
     trial=procedure.trial,
     feedback=texts.feedback,
     columns=procedure.COLUMNS,
-    dictionary=_dictionary,
+    dictionary=dictionary_in(__package__),
     headline=Headline("range", msg("Subitizing range"), decimals=1, scale=(0, 8)),
-    analysis=_analysis,
+    analysis=analysis_in(__package__),
     observer=observer.OBSERVER,
 )

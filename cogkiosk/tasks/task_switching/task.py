@@ -1,24 +1,9 @@
 from functools import partial
-from typing import Any
 
 from cogkiosk.i18n.words import msg
-from cogkiosk.run.dictionary import Dictionary
 from cogkiosk.run.report import Headline
-from cogkiosk.run.task import Analysis, Form, Task
+from cogkiosk.run.task import Form, Task, analysis_in, dictionary_in
 from cogkiosk.tasks.task_switching import observer, procedure, sequence, texts
-
-
-def _dictionary() -> Dictionary:
-    from cogkiosk.tasks.task_switching.dictionary import DICTIONARY
-
-    return DICTIONARY
-
-
-def _analysis() -> Analysis[Any]:
-    from cogkiosk.tasks.task_switching import report, scoring
-
-    return Analysis(scoring.COLUMNS, scoring.score, report.report)
-
 
 TASK = Task(
     name="task-switching",
@@ -40,11 +25,11 @@ TASK = Task(
     trial=procedure.trial,
     feedback=texts.feedback,
     columns=procedure.COLUMNS,
-    dictionary=_dictionary,
+    dictionary=dictionary_in(__package__),
     gap_ms=procedure.GAP_MS,
     order_matters=True,
     pause_ends_block=True,
     headline=Headline("switch_cost_ms", msg("Switch cost (ms)"), decimals=0, scale=(0, 400)),
-    analysis=_analysis,
+    analysis=analysis_in(__package__),
     observer=observer.OBSERVER,
 )
