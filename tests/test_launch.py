@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from cogkiosk import cli
+from cogkiosk.display.message_box import show_error
 from cogkiosk.launch import failure, start, supervisor
 
 
@@ -66,6 +67,13 @@ def test_a_crash_names_the_log_which_names_nobody(boxes, data_dir, monkeypatch):
     logged = (data_dir / "cogkiosk.log").read_text()
     assert "ImportError" in logged
     assert "Jana" not in logged
+
+
+def test_a_linux_message_box_gets_no_letter_that_would_cut_it_short(monkeypatch):
+    texts = []
+    monkeypatch.setattr("pygame.display.message_box", lambda _, text, **__: texts.append(text))
+    show_error("Kľúč\n\n/srv/søg/я")
+    assert texts == ["Kluc\n\n/srv/soeg/?"]
 
 
 def test_no_message_holds_up_a_restart(boxes, monkeypatch):

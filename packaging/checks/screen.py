@@ -50,7 +50,10 @@ def focus() -> str:
 @contextmanager
 def running(command: Sequence[str]) -> Iterator[subprocess.Popen[bytes]]:
     nothing = subprocess.DEVNULL
-    process = subprocess.Popen(command, stdin=nothing, stdout=nothing, start_new_session=True)
+    # Under Wine, Python cannot start with a stream on a file, as ours may be.
+    process = subprocess.Popen(
+        command, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True
+    )
     try:
         yield process
     finally:

@@ -8,8 +8,6 @@ start_screen
 new_prefix "$scratch/prefix" "$work/windows/python/ucrtbase.dll"
 c=$WINEPREFIX/drive_c
 cd "$c" || exit
-shortcuts=("$c/ProgramData/Microsoft/Windows/Start Menu/Programs/cogkiosk.lnk"
-  "$c/users/Public/Desktop/cogkiosk.lnk")
 
 cogkiosk() { windows "$program/cogkiosk.exe" "$@"; }
 
@@ -18,6 +16,9 @@ registry() { windows reg query "HKLM\\Software\\$1" /s || true; }
 sign_in_entries() { registry 'Microsoft\Windows\CurrentVersion\Run'; }
 
 installed_programs() { registry 'Microsoft\Windows\CurrentVersion\Uninstall'; }
+
+# Wine's MSI service puts them in the user's folders, where Windows uses those of all users.
+shortcuts() { find "$c/ProgramData" "$c/users" -name cogkiosk.lnk; }
 
 lacks_cogkiosk() { ! grep -i cogkiosk <<<"$1" || fail "cogkiosk is still named there"; }
 
@@ -31,7 +32,9 @@ add_history() {
 
 assert_upgraded() {
   absent "$program/cogkiosk-files/stale"
-  ls "${shortcuts[@]}" "$program/LICENCES.txt" >/dev/null
+  [ -s "$program/LICENCES.txt" ]
+  contains "$(shortcuts)" 'Start Menu/Programs/cogkiosk.lnk'
+  contains "$(shortcuts)" Desktop/cogkiosk.lnk
   [ "$(installed_programs | grep DisplayVersion | awk '{print $NF}')" = "$version" ]
   contains "$(sign_in_entries)" '--keep-running --only-for=kiosk'
   cogkiosk export --format csv --out 'C:\export' >/dev/null
@@ -42,8 +45,8 @@ assert_upgraded() {
 }
 
 assert_uninstalled() {
-  absent "$program" "${shortcuts[@]}"
-  lacks_cogkiosk "$(sign_in_entries; installed_programs)"
+  absent "$program"
+  lacks_cogkiosk "$(shortcuts; sign_in_entries; installed_programs)"
   contains "$(registry cogkiosk)" DataFolder
   [ -s "$data/history.sqlite3" ]
   passed "uninstalls, and keeps the data"

@@ -14,7 +14,8 @@ windows() {
 new_prefix() {
   export WINEPREFIX=$1
   # Not through a pipe, which Wine's own services would hold open.
-  DISPLAY='' timeout 300 wine winecfg -v win10 >/dev/null 2>&1
+  # With no home to link to, the prefix gets a desktop of its own.
+  HOME=/nonexistent DISPLAY='' timeout 300 wine winecfg -v win10 >/dev/null 2>&1
   wineserver -k || true
   wineserver -w
   # numpy needs functions that Windows has and Wine 8 lacks.
