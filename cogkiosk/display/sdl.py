@@ -1,6 +1,7 @@
 """The real screen: an SDL window whose flips wait for the refresh."""
 
 import ctypes
+import io
 import os
 import select
 import sys
@@ -29,6 +30,7 @@ from cogkiosk.display.painter import Painter
 from cogkiosk.display.sdl_audio import SdlAudio
 from cogkiosk.display.sdl_library import sdl_library
 from cogkiosk.display.sound import Audio
+from cogkiosk.display.window_system import resume_screen_saver, server_connection
 from cogkiosk.errors import UserError
 from cogkiosk.resources import ICON
 
@@ -42,15 +44,12 @@ _HINTS = {
     "SDL_TOUCH_MOUSE_EVENTS": "0",
     "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",
     "SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS": "0",
+    "SDL_VIDEO_ALLOW_SCREENSAVER": "1",
     "SDL_ALLOW_ALT_TAB_WHILE_GRABBED": "0",
     # SDL would turn SIGTERM into a closing window, which a locked kiosk ignores.
     "SDL_NO_SIGNAL_HANDLERS": "1",
     # It queues one frame, where the default on Windows queues about three.
     **({"SDL_RENDER_DRIVER": "direct3d11"} if sys.platform == "win32" else {}),
-}
-_CONNECTION_GETTERS = {
-    "x11": ("libX11.so.6", "XConnectionNumber"),
-    "wayland": ("libwayland-client.so.0", "wl_display_get_fd"),
 }
 _NO_SCREEN = "no screen was found; `cogkiosk simulate TEST` runs a test without one"
 
@@ -76,7 +75,7 @@ class SdlDisplay:
                 # The renderer makes the window anew, and X11 waits 0.1 s each time it is shown.
                 hidden=sys.platform == "linux",
             )
-            self._window.set_icon(pygame.image.load(ICON))
+            self._window.set_icon(pygame.image.load(io.BytesIO(ICON.read_bytes())))
             if windowed:
                 self._window.minimum_size = _SMALLEST_WINDOW
             self._renderer = Renderer(self._window, vsync=True)
@@ -87,7 +86,7 @@ class SdlDisplay:
         self.audio: Audio = SdlAudio()
         self._timed = self._touched = self._locked = False
         self._last_poll = self.now()
-        self._connection = _server_connection(self._window)
+        self._connection = server_connection(self._window)
         self.size: tuple[int, int] = self._renderer.get_viewport().size
 
     def close(self) -> None:
@@ -109,7 +108,8 @@ class SdlDisplay:
             self._last_poll = now
             # SDL's own timestamps are too coarse; the event woke us, or lies between two polls.
             stamp = woken or (previous + now) / 2
-            events = [event for raw in arrived if (event := self._translate(raw, stamp))]
+            doubt = stamp - previous
+            events = [event for raw in arrived if (event := self._translate(raw, stamp, doubt))]
             if events or now >= until:
                 return events
             woken = self._doze(min(pause, until - now))
@@ -134,6 +134,8 @@ class SdlDisplay:
 
     def set_mode(self, *, timed: bool, typing: bool) -> None:
         pygame.display.set_allow_screensaver(not timed)
+        if self._timed and not timed:
+            resume_screen_saver(self._window)
         if typing:
             pygame.key.start_text_input()
         else:
@@ -156,12 +158,12 @@ class SdlDisplay:
         density = self.size[0] / self._window.size[0]
         return position[0] * density, position[1] * density
 
-    def _translate(self, raw: pygame.event.Event, stamp: float) -> Event | None:
+    def _translate(self, raw: pygame.event.Event, stamp: float, doubt: float) -> Event | None:
         match raw.type:
             case pygame.KEYDOWN if key := key_name(raw.scancode, raw.mod):
                 if self._timed:
                     pygame.mouse.set_visible(False)  # it may be lying on the stimulus
-                return KeyPress(stamp, key)
+                return KeyPress(stamp, key, doubt)
             case pygame.MOUSEMOTION if not raw.touch:
                 self._touched = False
                 pygame.mouse.set_visible(True)
@@ -175,12 +177,14 @@ class SdlDisplay:
             case pygame.FINGERDOWN:
                 self._touched = True
                 pygame.mouse.set_visible(False)
-                return Tap(stamp, raw.x * self.size[0], raw.y * self.size[1], "touch")
+                return Tap(stamp, raw.x * self.size[0], raw.y * self.size[1], "touch", doubt)
             case pygame.FINGERUP:
-                return Lift(stamp, raw.x * self.size[0], raw.y * self.size[1])
+                return Lift(stamp, raw.x * self.size[0], raw.y * self.size[1], doubt)
             case pygame.MOUSEBUTTONDOWN if raw.button == pygame.BUTTON_LEFT:
+                if raw.touch and self._touched:
+                    return None  # the finger itself has been heard
                 device: Device = "touch" if raw.touch else "mouse"
-                return Tap(stamp, *self._in_pixels(raw.pos), device)
+                return Tap(stamp, *self._in_pixels(raw.pos), device, doubt)
             case pygame.WINDOWFOCUSLOST | pygame.WINDOWMINIMIZED | pygame.WINDOWHIDDEN:
                 if self._locked:
                     self._window.restore()
@@ -212,31 +216,6 @@ def _start_video() -> None:
     if driver in ("offscreen", "dummy", "evdev") and driver != os.environ.get("SDL_VIDEODRIVER"):
         pygame.display.quit()
         raise UserError(_NO_SCREEN)
-
-
-class _WindowSystem(ctypes.Structure):
-    """SDL_SysWMinfo, in which both X11's and Wayland's part begin with the display."""
-
-    _fields_ = (
-        ("version", ctypes.c_uint8 * 3),
-        ("subsystem", ctypes.c_int),
-        ("display", ctypes.c_void_p),
-        ("rest", ctypes.c_uint8 * 64),
-    )
-
-
-def _server_connection(window: pygame.Window) -> int | None:
-    """The file descriptor on which input arrives, where there is one."""
-    try:
-        library, function = _CONNECTION_GETTERS[pygame.display.get_driver()]
-        sdl, system = sdl_library(), _WindowSystem(pygame.get_sdl_version())
-        sdl.SDL_GetWindowFromID.restype = ctypes.c_void_p
-        handle = ctypes.c_void_p(sdl.SDL_GetWindowFromID(window.id))
-        if not (sdl.SDL_GetWindowWMInfo(handle, ctypes.byref(system)) and system.display):
-            return None
-        return int(ctypes.CDLL(library)[function](ctypes.c_void_p(system.display)))
-    except (KeyError, OSError, AttributeError):
-        return None
 
 
 def _gl_swaps_freely() -> bool:

@@ -7,6 +7,11 @@ import pygame
 
 from cogkiosk.display.sdl_library import sdl_library
 
+_CONNECTION_GETTERS = {
+    "x11": ("libX11.so.6", "XConnectionNumber"),
+    "wayland": ("libwayland-client.so.0", "wl_display_get_fd"),
+}
+
 
 class _WindowSystem(ctypes.Structure):
     """SDL_SysWMinfo, in which both X11's and Wayland's part begin with the display."""
@@ -19,7 +24,7 @@ class _WindowSystem(ctypes.Structure):
     )
 
 
-def server_display(window: pygame.Window) -> ctypes.c_void_p:
+def _server_display(window: pygame.Window) -> ctypes.c_void_p:
     """Raises OSError if there is none. A missing function is an AttributeError."""
     sdl, system = sdl_library(), _WindowSystem(pygame.get_sdl_version())
     sdl.SDL_GetWindowFromID.restype = ctypes.c_void_p
@@ -29,12 +34,21 @@ def server_display(window: pygame.Window) -> ctypes.c_void_p:
     return ctypes.c_void_p(system.display)
 
 
+def server_connection(window: pygame.Window) -> int | None:
+    """The file descriptor on which input arrives, where there is one."""
+    try:
+        library, function = _CONNECTION_GETTERS[pygame.display.get_driver()]
+        return int(ctypes.CDLL(library)[function](_server_display(window)))
+    except (KeyError, OSError, AttributeError):
+        return None
+
+
 def resume_screen_saver(window: pygame.Window) -> None:
     """Where no screen saver answers on D-Bus, SDL suspends X11's own and never resumes it."""
     if pygame.display.get_driver() != "x11":
         return
     with suppress(OSError, AttributeError):
-        saver, display = ctypes.CDLL("libXss.so.1"), server_display(window)
+        saver, display = ctypes.CDLL("libXss.so.1"), _server_display(window)
         unused = ctypes.byref(ctypes.c_int())
         if saver.XScreenSaverQueryExtension(display, unused, unused):
             saver.XScreenSaverSuspend(display, False)
