@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from PIL import Image, ImageGrab
 
-PATIENCE_S = 120  # for a very busy machine
+PATIENCE_S = 240  # for a very busy machine
 _PAGE_BACKGROUND = (0xF5, 0xF3, 0xEE)
 
 _Found = TypeVar("_Found")

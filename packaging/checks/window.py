@@ -12,7 +12,8 @@ from screen import focus, picture, running, shows_a_page, skip_set_up, wait_for,
 
 
 def _answers(data: Path, phase: str) -> int:
-    query = "SELECT count(*) FROM attempts WHERE input = 'keyboard' AND phase = ?"
+    query = """SELECT count(*) FROM attempts JOIN runs ON runs.id = attempts.run
+        WHERE test = 'change-detection' AND attempts.input = 'keyboard' AND phase = ?"""
     with closing(sqlite3.connect(data / "history.sqlite3")) as history:
         return history.execute(query, [phase]).fetchone()[0]
 
@@ -22,6 +23,7 @@ def practice(data: Path, shot: str, command: list[str]) -> None:
     skip_set_up(data)
     with running([*command, "run", "change-detection"]) as kiosk:
         wait_for("the instructions", shows_a_page)
+        assert not _answers(data, "practice"), "earlier answers would pass for these"
         focus()
 
         def has_answered(phase: str) -> bool:

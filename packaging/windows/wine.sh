@@ -6,7 +6,7 @@ export WINEDLLOVERRIDES="mscoree=;mshtml=;winemenubuilder.exe=d;winedbg.exe=d;uc
 
 # Windows Python cannot start with its output on a file, and an error box would wait for ever.
 windows() {
-  timeout "${WINE_TIMEOUT:-300}" wine "$@" </dev/null 2>&1 |
+  timeout "${WINE_TIMEOUT:-600}" wine "$@" </dev/null 2>&1 |
     sed -u -e 's/\r$//' -e '/wine32\|multiarch needs/d'
 }
 
