@@ -1,26 +1,34 @@
 """Finds the table in a CSV, TSV or xlsx file, as people save them."""
 
 import csv
-import io
 import re
-import warnings
-import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from cogkiosk.errors import UserError
-from cogkiosk.textfiles import decode, read_bytes
+from cogkiosk.sheets import read_sheets
+from cogkiosk.textfiles import decode, lines_of, read_bytes, showable
 
-MAX_FILE_BYTES = 200_000_000
-MAX_ROWS = 2_000_000
 MAX_HEADER_ROW = 50
+MAX_COLUMNS = 16_384  # as in Excel
+MAX_ROW_LENGTH = 1_000_000
 
 _DELIMITERS = ",;\t|"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_LONGEST_NAME = 100
 
 Line = tuple[int, Sequence[object]]  # the row's number as an editor shows it, and its cells
+
+
+class Limits(NamedTuple):
+    file_bytes: int
+    unpacked_bytes: int  # of a workbook
+    rows: int
+
+
+LIMITS = Limits(200_000_000, 200_000_000, 2_000_000)
 
 
 class MissingColumnsError(UserError):
@@ -28,41 +36,59 @@ class MissingColumnsError(UserError):
 
 
 class Table(NamedTuple):
+    path: Path
     header: list[str]
     lines: Iterator[Line]
+
+    def rows(self, names: Sequence[str]) -> Iterator[tuple[int, dict[str, object]]]:
+        """Each row's number, and its cells in those of the columns that the table has."""
+        for name in names:
+            if self.header.count(name) > 1:
+                raise UserError(f"{self.path}: there are two columns called '{name}'")
+        places = {name: self.header.index(name) for name in names if name in self.header}
+        for number, line in self.lines:
+            yield (
+                number,
+                {name: line[at] if at < len(line) else None for name, at in places.items()},
+            )
 
 
 def column_name(cell: object) -> str:
     """`Set Size` and `set-size` both name the column `set_size`."""
-    return re.sub(r"[\s_-]+", "_", str("" if cell is None else cell).strip().casefold())
+    text = "" if cell is None else str(cell).strip()[:_LONGEST_NAME]
+    return text and re.sub(r"[ _-]+", "_", showable(text).casefold())
 
 
 def read_table(
-    path: Path, needed: Sequence[str], encoding: str | None = None, max_bytes: int | None = None
+    path: Path,
+    needed: Sequence[str],
+    encoding: str | None = None,
+    limits: Limits = LIMITS,
+    other_names: Mapping[str, str] | None = None,
 ) -> Table:
-    """The table whose header has the `needed` columns, without its empty rows."""
-    data = read_bytes(path, max_bytes or MAX_FILE_BYTES)
-    if data.startswith(b"PK\x03\x04"):
-        candidates = _sheets(data, path)
-    elif data.startswith(_OLD_EXCEL):
-        raise UserError(f"{path}: this is an old or protected Excel file; save it as xlsx or CSV")
-    else:
-        text = decode(data, str(path), encoding)
-        if not text.strip():
-            raise UserError(f"{path}: the file is empty")
-        candidates = (_text_lines(text, delimiter, path) for delimiter in _DELIMITERS)
+    """The table whose header has the `needed` columns, without its empty rows.
 
-    fewest_missing, errors = list(needed), []
+    `other_names` gives our name for each that may stand in for it, the likeliest first.
+    """
+    candidates, is_workbook = _candidates(path, encoding, limits)
+    fewest_missing, errors, found = list(needed), [], []
     for lines in candidates:
         try:
-            for _, cells in islice(lines, MAX_HEADER_ROW):
-                header = [column_name(cell) for cell in cells]
+            for number, cells in islice(lines, MAX_HEADER_ROW):
+                written = [column_name(cell) for cell in cells]
+                header = _renamed(written, other_names or {})
                 missing = [name for name in needed if name not in header]
                 if not missing:
-                    return Table(header, _body(lines, header, path))
+                    body = _body(lines, written, path, limits.rows)
+                    found.append(((number, -len(header)), Table(path, header, body)))
+                    break
                 fewest_missing = min(fewest_missing, missing, key=len)
         except UserError as error:  # perhaps only because this is not the file's separator
             errors.append(error)
+        if found and is_workbook:
+            break
+    if found:  # with a wrong separator, a value further down can look like a header
+        return min(found, key=lambda ranked: ranked[0])[1]
     if errors and len(fewest_missing) == len(needed):
         raise errors[0]
     raise MissingColumnsError(
@@ -71,22 +97,61 @@ def read_table(
     )
 
 
+def _candidates(
+    path: Path, encoding: str | None, limits: Limits
+) -> tuple[list[Iterator[Line]], bool]:
+    """The rows of each sheet or with each separator, and whether the file is a workbook."""
+    data = read_bytes(path, limits.file_bytes)
+    if data.startswith(b"PK\x03\x04"):
+        sheets = read_sheets(data, path, limits.unpacked_bytes)
+        return [enumerate(rows, 1) for rows in sheets], True
+    if data.startswith(_OLD_EXCEL):
+        raise UserError(f"{path}: this is an old or protected Excel file; save it as xlsx or CSV")
+    text = decode(data, str(path), encoding)
+    if not (end := len(text.rstrip(_DELIMITERS + " \n"))):
+        raise UserError(f"{path}: the file is empty")
+    # A spreadsheet may write a million empty rows below the table.
+    text = text[: text.find("\n", end) + 1 or None]
+    if text.count("\n") > limits.rows + MAX_HEADER_ROW:  # before any row takes time and memory
+        raise _too_many_rows(path, limits.rows)
+    return [_text_lines(text, delimiter, path) for delimiter in _DELIMITERS], False
+
+
+def _renamed(written: list[str], other_names: Mapping[str, str]) -> list[str]:
+    header = written
+    for other, ours in other_names.items():
+        if other in header and ours not in header:
+            header = [ours if name == other else name for name in header]
+    return header
+
+
 def _text_lines(text: str, delimiter: str, path: Path) -> Iterator[Line]:
     taken: list[str] = []
+    number, length = 1, 0
+
+    def too_wide() -> UserError:
+        return UserError(
+            f"{path}, row {number}: a row may have at most {MAX_COLUMNS:,} cells"
+            f" and {MAX_ROW_LENGTH:,} characters"
+        )
 
     def source() -> Iterator[str]:
-        for line in io.StringIO(text, newline=None):
+        nonlocal length
+        for line in lines_of(text):
+            if (length := length + len(line)) > MAX_ROW_LENGTH:
+                raise too_wide()
             taken.append(line)
             yield line
 
-    number = 1
     try:
         for cells in csv.reader(source(), delimiter=delimiter, skipinitialspace=True):
             # A quote that is never closed swallows the rows below it, which only strictness shows.
             if len(taken) > 1:
                 next(csv.reader(taken, delimiter=delimiter, skipinitialspace=True, strict=True))
+            if len(cells) > MAX_COLUMNS:
+                raise too_wide()
             yield number, cells
-            number += len(taken)
+            number, length = number + len(taken), 0
             taken.clear()
     except csv.Error:
         raise UserError(
@@ -94,46 +159,28 @@ def _text_lines(text: str, delimiter: str, path: Path) -> Iterator[Line]:
         ) from None
 
 
-def _filled(cell: object) -> bool:
-    return cell is not None and bool(str(cell).strip())
+def _filled(cells: Sequence[object]) -> bool:
+    return any(cell is not None and str(cell).strip() for cell in cells)
 
 
-def _sheets(data: bytes, path: Path) -> Iterable[Iterator[Line]]:
-    import openpyxl  # slow to load, and seldom needed
-
-    unreadable = UserError(f"{path}: this is not an xlsx workbook, or it is damaged")
-
-    def lines(rows: Iterable[Sequence[object]]) -> Iterator[Line]:
-        try:
-            yield from enumerate(rows, 1)
-        except Exception:  # openpyxl passes on whatever its parsers raise
-            raise unreadable from None
-
-    try:
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        if unpacked <= MAX_FILE_BYTES:
-            with warnings.catch_warnings(action="ignore"):
-                book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            for sheet in book.worksheets:
-                sheet.reset_dimensions()  # some programs misstate them
-            return [lines(sheet.iter_rows(values_only=True)) for sheet in book.worksheets]
-    except Exception:
-        raise unreadable from None
-    raise UserError(f"{path}: a workbook may unpack to at most {MAX_FILE_BYTES // 10**6} MB")
+def _too_many_rows(path: Path, most: int) -> UserError:
+    return UserError(f"{path}: the table may have at most {most:,} rows")
 
 
-def _body(lines: Iterator[Line], header: list[str], path: Path) -> Iterator[Line]:
+def _body(lines: Iterator[Line], header: list[str], path: Path, most: int) -> Iterator[Line]:
+    count = 0
     for number, cells in lines:
-        if number > MAX_ROWS:
-            raise UserError(f"{path}: a table may have at most {MAX_ROWS:,} rows")
-        filled = [place for place, cell in enumerate(cells) if _filled(cell)]
-        if not filled:
-            continue
-        if all(column_name(cell) == name for cell, name in zip(cells, header, strict=False)):
-            continue  # the header again, where files were joined end to end
-        if isinstance(cells, list) and filled[-1] >= len(header):
+        if number > LIMITS.rows + MAX_HEADER_ROW:  # a sheet may skip to any row
+            raise _too_many_rows(path, most)
+        if isinstance(cells, list) and _filled(cells[len(header) :]):
             raise UserError(
                 f"{path}, row {number}: it has more cells than the header;"
                 " put quotes around a value that holds the separator"
             )
+        if not _filled(cells):
+            continue
+        if all(column_name(cell) == name for cell, name in zip(cells, header, strict=False)):
+            continue  # the header again, where files were joined end to end
+        if (count := count + 1) > most:
+            raise _too_many_rows(path, most)
         yield number, cells

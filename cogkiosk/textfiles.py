@@ -1,11 +1,15 @@
 """Reads files that were saved by any program, in any common encoding."""
 
 import codecs
+import re
 import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
 
 from cogkiosk.errors import UserError, reason
 
+_CHUNK = 2**20
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -32,29 +36,68 @@ def plain(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
+def showable(text: str) -> str:
+    """On one line, with accents composed as a keyboard types them, and nothing invisible."""
+    kept = "".join(letter for letter in text if letter.isprintable() or letter.isspace())
+    return unicodedata.normalize("NFC", " ".join(kept.split()))
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """Each with its line end. Unlike StringIO and splitlines, this makes no copy of the whole."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start) + 1 or len(text)
+        yield text[start:end]
+        start = end
+
+
+def overlong_line(text: str, longest: int) -> int | None:
+    """The number of the first line with more characters than that."""
+    numbered = enumerate(lines_of(text), 1)
+    return next((number for number, line in numbered if len(line.rstrip("\n")) > longest), None)
+
+
+def size_text(size: int) -> str:
+    return f"{size / 10**6:g} MB"
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
-            too_large = path.stat().st_size > limit
-            data = b"" if too_large else file.read(limit + 1)  # a pipe does not know its size
+            size = path.stat().st_size
+            chunks = [file.read(size)] if size <= limit else []
+            # A pipe does not know its size, and read(limit) would reserve the whole limit.
+            while size <= limit and (chunk := file.read(_CHUNK)):
+                chunks.append(chunk)
+                size += len(chunk)
     except OSError as error:
         raise UserError(f"{path}: {reason(error)}") from None
-    if too_large or len(data) > limit:
-        raise UserError(f"{path}: the file may be at most {limit // 10**6} MB")
-    return data
+    if size > limit:
+        raise UserError(f"{path}: the file may be at most {size_text(limit)}")
+    return b"".join(chunks)
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    """Text that can be drawn and stored, with `\\n` for every kind of line end."""
     chosen = encoding or _recognise(data)
+    not_text = UserError(f"{name}: this is not a CSV, TSV or xlsx file; it holds a zero byte")
     if b"\0" in data and not chosen.lower().startswith(("utf-16", "utf-32", "utf16", "utf32")):
-        raise UserError(f"{name}: this is not a CSV, TSV or xlsx file")
+        raise not_text
     try:
         text = data.decode(chosen)
     except LookupError:
         raise UserError(f"there is no encoding '{chosen}'") from None
-    except UnicodeError:
-        raise UserError(f"{name}: this is not {chosen} text; save it as CSV in UTF-8") from None
-    return text.removeprefix("\ufeff").rstrip("\x1a")
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise UserError(
+            f"{name}, line {line}: this is not {chosen} text; save the file in UTF-8"
+        ) from None
+    if "\0" in text:
+        raise not_text
+    if encoding and _SURROGATE.search(text):  # only unusual codecs let half a character through
+        raise UserError(f"{name}: this is not {chosen} text; save the file in UTF-8")
+    # Files that were joined end to end have a byte-order mark at each seam.
+    return text.replace("\ufeff", "").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _recognise(data: bytes) -> str:
@@ -67,9 +110,17 @@ def _recognise(data: bytes) -> str:
             return encoding
     try:
         data.decode("utf-8")
-    except UnicodeError:
-        return _code_page(data)
+    except UnicodeDecodeError as error:
+        if not _mostly_utf8(data[max(0, error.start - _CHUNK) : error.start + _CHUNK]):
+            return _code_page(data)
     return "utf-8"
+
+
+def _mostly_utf8(data: bytes) -> bool:
+    """A file that was cut short, or added to in a code page: any guess would garble the rest."""
+    text = data.decode("utf-8", "replace")
+    broken = text.count("\ufffd")
+    return len(text) - len(text.encode("ascii", "ignore")) - broken > broken
 
 
 def _code_page(data: bytes) -> str:

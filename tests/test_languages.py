@@ -8,7 +8,8 @@ from cogkiosk.dev.catalogues import TEMPLATE, source_texts
 from cogkiosk.dev.driver import Driver
 from cogkiosk.dev.tour import Tour
 from cogkiosk.display.items import Text
-from cogkiosk.i18n.catalogues import Languages, placeholders
+from cogkiosk.i18n.catalogues import Languages
+from cogkiosk.i18n.po_files import placeholders
 from cogkiosk.i18n.words import Words
 from cogkiosk.resources import ASSETS
 

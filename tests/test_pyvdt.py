@@ -134,7 +134,7 @@ def test_lists_saved_by_a_spreadsheet(site, store):
         ("pyvdt.ini", "language: da", "language: fr", "pyvdt.ini, line 4: language"),
         ("pyvdt.ini", "ci-", "../ci", "pyvdt.ini, line 5: outputPrefix"),
         ("pyvdt.ini", "[monitor]\n", "", "pyvdt.ini, line 1: Expected"),
-        ("pyvdt.ini", "Bye.", "\0", "pyvdt.ini is missing, unreadable"),
+        ("pyvdt.ini", "Bye.", "\0", "pyvdt.ini is not plain text"),
     ],
     ids=range(16),
 )

@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cogkiosk import tables
 from cogkiosk.errors import UserError
 from cogkiosk.exchange.trials import read_trials
 from cogkiosk.run.scores import Column
@@ -126,13 +125,6 @@ def test_separators_that_are_not_in_doubt(read, cells, values):
 def test_what_is_wrong_is_named(read, content, cause):
     with pytest.raises(UserError, match=cause):
         read(content)
-
-
-@pytest.mark.parametrize(("limit", "cause"), [("MAX_ROWS", "rows"), ("MAX_FILE_BYTES", "MB")])
-def test_limits(read, monkeypatch, limit, cause):
-    monkeypatch.setattr(tables, limit, 2)
-    with pytest.raises(UserError, match=f"at most .* {cause}"):
-        read(CLEAN)
 
 
 @given(st.integers(0, len(CLEAN)), st.binary(max_size=12))

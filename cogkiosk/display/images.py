@@ -1,6 +1,7 @@
 """Reads picture files."""
 
 import io
+import warnings
 
 import pygame
 
@@ -10,6 +11,8 @@ from cogkiosk.textfiles import read_bytes
 
 MAX_FILE_BYTES = 5_000_000
 MAX_SIDE = 4096
+
+_ENOUGH = 1024  # pixels a side; a larger JPEG is unpacked at a half or a quarter of its size
 
 
 def fitted(path: str, side: int) -> pygame.Surface:
@@ -32,22 +35,30 @@ def can_show(path: str) -> bool:
 def _load(path: str) -> pygame.Surface:
     file = ASSETS / path
     data = read_bytes(file, MAX_FILE_BYTES)
-    unusable = UserError(f"{file}: this is not a PNG or JPEG of up to {MAX_SIDE} pixels a side")
-    # Read from the header, since a small file can unpack to gigabytes.
-    if max(_stated_size(data), default=MAX_SIDE + 1) > MAX_SIDE:
-        raise unusable
     try:
-        return pygame.image.load(io.BytesIO(data))
-    except pygame.error:
-        raise unusable from None
+        if data.startswith(b"\x89PNG"):
+            _check_size(int.from_bytes(data[16:20]), int.from_bytes(data[20:24]))
+            return pygame.image.load(io.BytesIO(data))
+        return _photograph(data)
+    except Exception:  # Pillow passes on whatever its parsers raise
+        raise UserError(
+            f"{file}: this is not a PNG or JPEG of up to {MAX_SIDE} pixels a side"
+        ) from None
 
 
-def _stated_size(data: bytes) -> tuple[int, ...]:
-    if data.startswith(b"\x89PNG"):
-        return int.from_bytes(data[16:20]), int.from_bytes(data[20:24])
-    at = 2 if data.startswith(b"\xff\xd8") else len(data)
-    while at + 9 < len(data):
-        if data[at + 1] in (0xC0, 0xC1, 0xC2):  # a JPEG's start of frame
-            return int.from_bytes(data[at + 5 : at + 7]), int.from_bytes(data[at + 7 : at + 9])
-        at += 2 + int.from_bytes(data[at + 2 : at + 4])
-    return ()
+def _check_size(*sides: int) -> None:
+    """Of what the header states, since a small file can unpack to gigabytes."""
+    if max(sides) > MAX_SIDE:
+        raise ValueError(sides)
+
+
+def _photograph(data: bytes) -> pygame.Surface:
+    """SDL would ignore which way up a camera was held, and draw a cut-off file half grey."""
+    from PIL import ImageOps, JpegImagePlugin  # only a site's own pictures need them
+
+    warnings.filterwarnings("ignore", module="PIL")  # about a camera's notes
+    with JpegImagePlugin.JpegImageFile(io.BytesIO(data)) as photo:
+        _check_size(*photo.size)
+        photo.draft("RGB", (_ENOUGH, _ENOUGH))
+        upright = ImageOps.exif_transpose(photo).convert("RGB")
+    return pygame.image.frombytes(upright.tobytes(), upright.size, "RGB")

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from datetime import datetime
 
 from cogkiosk.run.scores import Column
@@ -12,7 +13,7 @@ _FLAGS = {
     **dict.fromkeys(("1", "1.0", "1,0", "true", "yes", "y", "t", "pravda", "sand"), 1),
     **dict.fromkeys(("0", "0.0", "0,0", "false", "no", "n", "f", "nepravda", "falsk"), 0),
 }
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII)
+_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.ASCII)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*(?!\1)[.,]\d+", re.ASCII)
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 _CONTROL = re.compile("[\x00-\x1f\x85\u2028\u2029]")
@@ -42,6 +43,11 @@ def cell_text(cell: object) -> str:
         return str(int(cell))
     text = "" if cell is None else str(cell).strip()
     return text[1:] if text.startswith("'") and text[1:].startswith(_FORMULA_STARTS) else text
+
+
+def label(cell: object) -> str | None:
+    """A participant or a run. A Mac may write an accent as a character of its own."""
+    return unicodedata.normalize("NFC", cell_text(cell)) or None
 
 
 def parse(cell: object, column: Column) -> Value:

@@ -1,17 +1,26 @@
 """Reads a site's list of participants."""
 
-from collections.abc import Sequence
+import re
+from datetime import date, time
 from pathlib import Path
 
 from cogkiosk.errors import UserError
 from cogkiosk.exchange.cells import cell_text
 from cogkiosk.i18n.words import Words
-from cogkiosk.run.records import MAX_COMMENT_LENGTH
-from cogkiosk.tables import MissingColumnsError, Table, read_table
+from cogkiosk.run.records import MAX_COMMENT_LENGTH, MAX_NAME_LENGTH
+from cogkiosk.tables import Limits, MissingColumnsError, read_table
+from cogkiosk.textfiles import showable
 
-MAX_FILE_BYTES = 20_000_000
-_ID_COLUMNS = ("participant", "participant_id", "id")
-_LONGEST = (40, 40, MAX_COMMENT_LENGTH)
+LIMITS = Limits(10_000_000, 50_000_000, 50_000)
+
+_COLUMNS = ("participant", "name", "comment")
+_OTHER_NAMES = {
+    **dict.fromkeys(("participant_id", "id"), "participant"),
+    **dict.fromkeys(("full_name", "participant_name", "meno", "navn"), "name"),
+    **dict.fromkeys(("comments", "note", "notes", "poznámka", "kommentar"), "comment"),
+}
+_SPOILT_ID = re.compile(r"\d([.,]\d+)?E\+\d+|#(N/A|[A-Z/0]+[!?])")  # rounded, or a formula's error
+_LONGEST = (MAX_NAME_LENGTH, MAX_NAME_LENGTH, MAX_COMMENT_LENGTH)
 
 
 def read_participants(path: Path, t: Words) -> list[tuple[str, str, str]]:
@@ -22,12 +31,17 @@ def read_participants(path: Path, t: Words) -> list[tuple[str, str, str]]:
             t("{file}, row {row}: {problem}", file=path.name, row=row, problem=problem)
         )
 
-    id_column, (header, lines) = _table(path, t)
-    places = [header.index(n) if n in header else None for n in (id_column, "name", "comment")]
+    try:
+        table = read_table(path, _COLUMNS[:1], limits=LIMITS, other_names=_OTHER_NAMES)
+    except MissingColumnsError:
+        problem = t("{file} has no column called participant or ID.", file=path.name)
+        raise UserError(problem) from None
     people: dict[str, tuple[str, str, str]] = {}
-    for row, cells in lines:
-        participant, name, comment = person = tuple(_text(cells, place) for place in places)
-        if not participant:
+    for row, cells in table.rows(_COLUMNS):
+        participant, name, comment = person = [showable(cell_text(cells.get(c))) for c in _COLUMNS]
+        if isinstance(cells["participant"], date | time) or _SPOILT_ID.fullmatch(participant):
+            raise fault(row, t("The spreadsheet has changed this ID. Format its column as text."))
+        if not any(map(str.isalnum, participant)):
             raise fault(row, t("The ID is missing."))
         if participant in people:
             raise fault(row, t("This ID is in the list twice."))
@@ -35,17 +49,3 @@ def read_participants(path: Path, t: Words) -> list[tuple[str, str, str]]:
             raise fault(row, t("An ID or a name may have 40 characters, and a comment 200."))
         people[participant] = participant, name, comment
     return list(people.values())
-
-
-def _table(path: Path, t: Words) -> tuple[str, Table]:
-    for column in _ID_COLUMNS:
-        try:
-            return column, read_table(path, [column], max_bytes=MAX_FILE_BYTES)
-        except MissingColumnsError:
-            continue
-    raise UserError(t("{file} has no column called participant or ID.", file=path.name))
-
-
-def _text(cells: Sequence[object], place: int | None) -> str:
-    text = cell_text(cells[place]) if place is not None and place < len(cells) else ""
-    return "".join(filter(str.isprintable, " ".join(text.split())))

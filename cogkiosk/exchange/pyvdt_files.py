@@ -7,15 +7,19 @@ from statistics import median
 from typing import NamedTuple
 
 from cogkiosk.errors import UserError
-from cogkiosk.exchange.cells import cell_text
+from cogkiosk.exchange.cells import label
 from cogkiosk.exchange.trials import typed
 from cogkiosk.run.scores import Column, Result
 from cogkiosk.run.steps import Row
 from cogkiosk.stats.detection import Detections
-from cogkiosk.tables import MAX_FILE_BYTES, MissingColumnsError, read_table
+from cogkiosk.tables import MissingColumnsError, read_table
 from cogkiosk.tasks.digit_monitoring.scoring import Subtest, score_subtests, tally
 from cogkiosk.textfiles import decode, read_bytes
 
+MAX_LOG_BYTES, MAX_FRAMES = 20_000_000, 1_000_000
+
+_INTERVAL = re.compile(r"\d{1,6}(\.\d{0,30})?(e-\d{1,2})?", re.ASCII | re.IGNORECASE)
+_LABELS = ("id", "date")
 _DIGIT_COLUMNS = (
     Column("showndigit", "integer", high=9),
     Column("decision", "flag"),
@@ -47,11 +51,10 @@ def score_pyvdt_file(path: Path, encoding: str | None) -> list[Scored] | None:
 
 
 def _rows(path: Path, columns: Sequence[Column], encoding: str | None) -> list[Row]:
-    header, lines = read_table(path, [c.name for c in columns if not c.optional], encoding)
+    table = read_table(path, [c.name for c in columns if not c.optional], encoding)
     rows: list[Row] = []
-    for number, line in lines:
-        cells = {name: line[at] if at < len(line) else None for at, name in enumerate(header)}
-        labels = {name: cell_text(cells.get(name)) or None for name in ("id", "date")}
+    for number, cells in table.rows([*_LABELS, *(column.name for column in columns)]):
+        labels = {name: label(cells.get(name)) for name in _LABELS}
         rows.append({**labels, **typed(cells, columns, f"{path}, row {number}")})
     if not rows:
         raise UserError(f"{path}: there are no rows below the header")
@@ -78,10 +81,12 @@ def _per_digit(rows: Sequence[Row]) -> Iterator[tuple[str | None, str | None, Su
 
 def read_frame_log(path: Path) -> list[float]:
     """The seconds between flips."""
-    text = decode(read_bytes(path, MAX_FILE_BYTES // 10), str(path))
+    text = decode(read_bytes(path, MAX_LOG_BYTES), str(path))
     intervals = []
-    for place, cell in enumerate(re.findall(r"[^,\s]+", text), 1):
-        if not re.fullmatch(r"\d{1,6}\.?\d*(e-\d{1,2})?", cell, re.ASCII):
+    for place, found in enumerate(re.finditer(r"[^,\s]+", text), 1):
+        if place > MAX_FRAMES:
+            raise UserError(f"{path}: a log may have at most {MAX_FRAMES:,} frames")
+        if not _INTERVAL.fullmatch(cell := found[0]):
             raise UserError(f"{path}, value {place}: {cell[:20]!r} is not a frame interval")
         intervals.append(float(cell))
     if not intervals:

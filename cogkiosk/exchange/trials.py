@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from cogkiosk.errors import UserError
-from cogkiosk.exchange.cells import SeparatorEvidence, cell_text, parse
+from cogkiosk.exchange.cells import SeparatorEvidence, label, parse
 from cogkiosk.run.scores import Column
 from cogkiosk.run.steps import Row
 from cogkiosk.tables import read_table
@@ -25,25 +25,18 @@ class Group:
 
 
 def read_trials(path: Path, columns: Sequence[Column], encoding: str | None = None) -> list[Group]:
-    header, lines = read_table(path, [c.name for c in columns if not c.optional], encoding)
+    table = read_table(path, [c.name for c in columns if not c.optional], encoding)
     columns = [*columns, _FINISHED]
-    places = {}
-    for name in (*_LABELS, *(column.name for column in columns)):
-        if header.count(name) > 1:
-            raise UserError(f"{path}: there are two columns called '{name}'")
-        if name in header:
-            places[name] = header.index(name)
     large = [column for column in columns if column.kind == "number" and column.high >= 1000]
     separators = {column.name: SeparatorEvidence() for column in large}
 
     groups: dict[tuple[str | None, str | None], Group] = {}
-    for number, line in lines:
-        cells = {name: line[at] if at < len(line) else None for name, at in places.items()}
+    for number, cells in table.rows([*_LABELS, *(column.name for column in columns)]):
         where = f"{path}, row {number}"
         row = typed(cells, columns, where)
         for name, evidence in separators.items():
             evidence.note(cells.get(name), number)
-        participant, run, form = (cell_text(cells.get(name)) or None for name in _LABELS)
+        participant, run, form = (label(cells.get(name)) for name in _LABELS)
         if (participant, run) not in groups:
             if groups and (participant is None) != (next(iter(groups))[0] is None):
                 raise UserError(f"{where}, column 'participant': only some rows name a participant")

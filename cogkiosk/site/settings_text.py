@@ -17,7 +17,9 @@ from cogkiosk.site.settings import (
     Settings,
 )
 from cogkiosk.tasks import task_named
+from cogkiosk.textfiles import overlong_line, showable
 
+MAX_LINE_LENGTH = 1000  # tomllib's memory grows with the square of a dotted key's length
 PLAIN_KEYS = [key for key, value in vars(Settings()).items() if isinstance(value, str | int)]
 _KINDS = {
     str: "a text in quotes",
@@ -29,10 +31,12 @@ _KINDS = {
 
 
 def parse_settings(text: str) -> Settings:
+    if line := overlong_line(text, MAX_LINE_LENGTH):
+        raise UserError(f"line {line} has more than {MAX_LINE_LENGTH:,} characters")
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise UserError(f"this is not valid TOML: {error}") from None
+        raise UserError(f"this is not valid TOML: {error}{_advice(text, str(error))}") from None
     _refuse_unknown(table, [*PLAIN_KEYS, "tests", "batteries"], "")
     if "mode" not in table:  # a file that was cut short must not mean "personal"
         raise _fault("mode", "it is missing")
@@ -56,8 +60,19 @@ def parse_settings(text: str) -> Settings:
     return settings
 
 
+def _advice(text: str, complaint: str) -> str:
+    """For the slips that cannot be seen in an editor, or that look right."""
+    at = re.search(r"at line (\d+), column \d+\)$", complaint)
+    line = text.split("\n")[int(at[1]) - 1 if at else -1]
+    if "\\" in line:
+        return "; put a Windows path in 'single quotes'"
+    if re.search("[„“”‘’\u00a0\u200b]", line):
+        return "; type the line again, with straight quotes and ordinary spaces"
+    return ""
+
+
 def _fault(key: str, problem: object) -> UserError:
-    return UserError(f"key '{key[:80]}': {problem}")
+    return UserError(showable(f"key '{key[:80]}': {problem}"))  # both may quote the file
 
 
 def _of_kind(value: object, kind: type, key: str) -> Any:
@@ -115,8 +130,8 @@ def _test_settings(test: str, values: dict[str, Any], key: str) -> dict[str, str
 def _battery(entry: Any, key: str) -> Battery:
     _refuse_unknown(_of_kind(entry, dict, key), Battery._fields, f"{key}.")
     name = _of_kind(entry.get("name"), str, f"{key}.name")
-    if not (0 < len(name) <= 40 and name.isprintable()):
-        raise _fault(f"{key}.name", "it must have 1 to 40 characters")
+    if not (name.strip() and len(name) <= 40 and name.isprintable()):
+        raise _fault(f"{key}.name", "it must have 1 to 40 characters, none of them invisible")
     tests = []
     for step in _of_kind(entry.get("tests", []), list, f"{key}.tests"):
         test, _, form = _of_kind(step, str, f"{key}.tests").partition(":")

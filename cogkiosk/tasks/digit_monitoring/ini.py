@@ -12,6 +12,8 @@ from cogkiosk.run.settings import BREAK_TEXT, CLOSING_TEXT, WELCOME_TEXT, Settin
 
 MAX_TEXT_LENGTH = 1000
 MAX_TEXT_LINES = 20
+# configparser's time grows with the square of both.
+MAX_LINES, MAX_LINE_LENGTH = 2000, 2000
 
 _SETTINGS = {
     "rate_1": ("detectiontask", "rate1"),
@@ -67,6 +69,14 @@ class _Source:
 
     def __init__(self, text: str, path: Path, t: Words) -> None:
         self._lines, self._path, self._t = text.splitlines(), path, t
+        for number, written in enumerate(self._lines, 1):
+            if number > MAX_LINES or len(written) > MAX_LINE_LENGTH:
+                problem = t(
+                    "The file may have {lines} lines of up to {length} characters.",
+                    lines=t.number(MAX_LINES),
+                    length=t.number(MAX_LINE_LENGTH),
+                )
+                raise self._fault(number, problem)
         self._parser = configparser.ConfigParser(interpolation=None, comment_prefixes=())
         try:
             self._parser.read_file(map(_without_comment, self._lines))
@@ -80,18 +90,20 @@ class _Source:
 
     def value(self, section: str, key: str, check: Callable[[str], object], hint: str) -> str:
         t = self._t
-        header = self._find(rf"\[{re.escape(section)}\]", after=0) or max(1, len(self._lines))
         if not self._parser.has_option(section, key):
-            raise self._fault(
-                header, t("{key} is missing from [{section}].", key=key, section=section)
-            )
+            problem = t("{key} is missing from [{section}].", key=key, section=section)
+            raise self._fault(self._header(section), problem)
         value = self._parser.get(section, key).strip()
         try:
             check(value)
         except ValueError:
+            header = self._header(section)
             line = self._find(rf"(?i){key}\s*[:=]", after=header) or header
             raise self._fault(line, f"{key}: {hint}") from None
         return value
+
+    def _header(self, section: str) -> int:
+        return self._find(rf"\[{re.escape(section)}\]", after=0) or max(1, len(self._lines))
 
     def _find(self, pattern: str, after: int) -> int | None:
         numbered = enumerate(self._lines[after:], after + 1)

@@ -50,10 +50,14 @@ def sequence_file_name(rate_s: float) -> str:
 
 def read_text(path: Path, t: Words) -> str:
     try:
-        return decode(read_bytes(path, MAX_FILE_BYTES), str(path))
+        data = read_bytes(path, MAX_FILE_BYTES)
     except UserError:
         problem = t("{file} is missing, unreadable, or not a text of up to 1 MB.", file=path)
         raise UserError(problem) from None
+    try:
+        return decode(data, str(path))
+    except UserError:
+        raise UserError(t("{file} is not plain text. Save it as UTF-8.", file=path)) from None
 
 
 def read_lists(path: Path, t: Words) -> dict[int, str]:

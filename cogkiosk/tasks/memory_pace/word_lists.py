@@ -1,7 +1,5 @@
 """Reads word lists: ours, or a site's own."""
 
-import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -9,14 +7,15 @@ from pathlib import Path
 from cogkiosk.errors import UserError
 from cogkiosk.i18n.words import Words
 from cogkiosk.resources import ASSETS
-from cogkiosk.tables import read_table
-from cogkiosk.textfiles import plain
+from cogkiosk.tables import Limits, MissingColumnsError, read_table
+from cogkiosk.textfiles import plain, showable
 
 CLASSES = ("short_high", "short_low", "long_high", "long_low")
 FEWEST_WORDS, MOST_WORDS, LONGEST_WORD = 8, 1000, 16  # in a class; letters
+MOST_LETTERS = 60  # different ones, since each needs a key on the screen
+LIMITS = Limits(1_000_000, 5_000_000, 10_000)
 
 _COLUMNS = ("word", "length", "imageability")
-_WORD = re.compile(rf"[^\W\d_]{{2,{LONGEST_WORD}}}")
 
 Classes = Mapping[str, Sequence[str]]
 
@@ -37,13 +36,16 @@ def read_words(path: Path, t: Words) -> Classes:
 
     classes: dict[str, list[str]] = {name: [] for name in CLASSES}
     seen = set()
-    for row, word, length, imageability in _rows(path, t):
-        if not _WORD.fullmatch(word):
+    letters: set[str] = set()
+    for row, (word, length, imageability) in _rows(path, t):
+        if not (word.isalpha() and 2 <= len(word) <= LONGEST_WORD):
             raise fault(row, t("A word must be 2 to {n} letters, and no more.", n=LONGEST_WORD))
         if (own := f"{length}_{imageability}") not in classes:
             raise fault(row, t("Length must be short or long, and imageability high or low."))
         if plain(word) in seen:
             raise fault(row, t("This word is in the list twice."))
+        if len(letters := letters.union(word)) > MOST_LETTERS:
+            raise fault(row, t("A list may use up to {n} different letters.", n=MOST_LETTERS))
         seen.add(plain(word))
         classes[own].append(word)
     for name, words in classes.items():
@@ -60,16 +62,15 @@ def read_words(path: Path, t: Words) -> Classes:
     return classes
 
 
-def _rows(path: Path, t: Words) -> list[tuple[int, str, str, str]]:
-    def text(cells: Sequence[object], at: int) -> str:
-        cell = cells[at] if at < len(cells) else None
-        return unicodedata.normalize("NFC", str(cell or "").strip().lower())
+def _rows(path: Path, t: Words) -> list[tuple[int, list[str]]]:
+    def text(cell: object) -> str:
+        # Excel stores "pravda" or "sand" as TRUE, which must not come back as the word "true".
+        return showable(cell.lower()) if isinstance(cell, str) else ""
 
     try:
-        header, lines = read_table(path, _COLUMNS, max_bytes=1_000_000)
-        word, length, image = map(header.index, _COLUMNS)
-        return [(row, text(c, word), text(c, length), text(c, image)) for row, c in lines]
-    except UserError:
+        rows = read_table(path, _COLUMNS, limits=LIMITS).rows(_COLUMNS)
+        return [(row, [text(cells[name]) for name in _COLUMNS]) for row, cells in rows]
+    except MissingColumnsError:
         raise UserError(
             t(
                 "{file} is not a table of up to 1 MB with the columns {columns}.",
