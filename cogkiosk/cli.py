@@ -13,7 +13,7 @@ from typing import NoReturn, TypeVar
 
 from cogkiosk import __version__
 from cogkiosk.errors import UserError, reason
-from cogkiosk.run.records import MAX_COMMENT_LENGTH
+from cogkiosk.run.records import MAX_COMMENT_LENGTH, MAX_NAME_LENGTH
 
 # The fits are small, and idle BLAS threads would cost memory and compete with the frames.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -159,7 +159,7 @@ def _add_test(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--form", metavar="F", help="default: the test's first")
     add = parser.add_argument
     add("--participant", type=_participant, metavar="ID")
-    add("--name", type=_text(0, 40), default="", help="the participant's")
+    add("--name", type=_text(0, MAX_NAME_LENGTH), default="", help="the participant's")
     add("--comment", type=_text(0, MAX_COMMENT_LENGTH), default="", help="kept with the run")
     add(
         "--set",
@@ -217,7 +217,7 @@ def _text(shortest: int, longest: int) -> Callable[[str], str]:
     return convert
 
 
-_participant = _text(1, 40)
+_participant = _text(1, MAX_NAME_LENGTH)
 
 
 def _folder(text: str) -> Path:

@@ -13,7 +13,7 @@ from cogkiosk.exchange.staging import MayReplace, only_grows, staged
 from cogkiosk.exchange.stored import Stored, impersonal
 from cogkiosk.i18n.words import Words
 from cogkiosk.progress import Progress, unwatched
-from cogkiosk.run.records import scored_rows
+from cogkiosk.run.records import score_attempts
 from cogkiosk.storage.selection import Selection, history_up_to, places_in_minute, snapshot
 from cogkiosk.storage.store import Store
 from cogkiosk.tasks import all_tasks, task_named
@@ -122,6 +122,6 @@ def _write_pdfs(store: Store, request: Request, runs: Iterable[Stored], drafts: 
         history = history_up_to(store.database, run)
         if not request.names:
             history = [impersonal(other, task) for other in history]
-        result = task.analysis().score(scored_rows(attempts))
+        result = score_attempts(task, attempts)
         sheet = run_sheet(t, task, profile, run, result, history, request.paper)
         drafts.write(file_name(stored), pdf_bytes([sheet], t(task.title)))

@@ -46,7 +46,7 @@ def start(store, data_dir, usb):
 
     def open_kiosk(mode=None, device="keyboard", later=timedelta(), size=(1600, 900), **settings):
         if mode:
-            write_settings(data_dir, store.database, Settings(mode, PIN_HASH, "en", **settings))
+            write_settings(data_dir, Settings(mode, PIN_HASH, "en", **settings))
         when = {"start": drivers[-1].kiosk.now() + later} if drivers else {}
         if drivers:
             drivers[-1].app.quit()
@@ -479,3 +479,27 @@ def test_a_full_disk_leaves_the_visitor_their_result_and_tells_staff(start, monk
     driver.press("Back")
     unlock(driver)
     assert "the disk is full" in driver.text
+
+
+def test_a_battery_offers_no_run_from_outside_it(start, store):
+    driver = start("clinic", batteries=(Battery("One", (("task-switching", "long"),)),))
+    store.profiles.find_or_add("S1")
+    unlock(driver)
+    go(driver, "Participants", "S1", "Start a visit", "Switching rules", "Start practice")
+    driver.wait(6)
+    driver = start()
+    unlock(driver)
+    go(driver, "Participants", "S1", "Start a battery", "One", "Continue")
+    assert (driver.screen, "Long" in driver.text) == ("instructions", True)
+
+
+def test_the_retention_limit_does_not_leave_a_deleted_person_at_home(start, store):
+    driver = start("personal", retention_days=1)
+    go(driver, "Change profile", "New profile")
+    enter(driver, "Ida", "Save")
+    take(driver)
+    driver = start(later=timedelta(days=2))
+    upkeep_done(driver)
+    driver.wait(1)
+    take(driver)
+    assert [profile.participant for profile in store.profiles.all()] == ["guest"]

@@ -37,7 +37,7 @@ def test_settings_come_back_and_comments_stay(store, data_dir):
         batteries=(Battery('"]\\', (("subitizing", "standard"),), 5), Battery("b")),
     )
     for changed in (settings, replace(settings, display=2, forms={}), Settings()):
-        write_settings(data_dir, store.database, changed)
+        write_settings(data_dir, changed)
         assert read_settings(data_dir) == changed
     assert "# Ask IT first" in path.read_text(encoding="utf-8")
 
@@ -57,7 +57,7 @@ def test_settings_come_back_and_comments_stay(store, data_dir):
         ("[tests.digit-monitoring]\nrate_1 = -1", "key 'tests.digit-monitoring.rate_1'"),
         ("[[batteries]]\ntests = []", "key 'batteries[1].name'"),
         ("[[batteries]]\nname = 'a'\ntests = ['subitizing', 'subitizing']", "none twice"),
-        ("x = " + "[" * 5000, "not valid TOML"),
+        ("x = " + "[\n" * 5000, "not valid TOML"),
     ],
     ids=range(13),
 )

@@ -1,6 +1,7 @@
 """`cogkiosk` and `cogkiosk run`."""
 
 import gc
+import shutil
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
@@ -23,7 +24,7 @@ from cogkiosk.run.records import Profile, Run
 from cogkiosk.run.scores import Result
 from cogkiosk.site.log import log
 from cogkiosk.site.settings import Settings
-from cogkiosk.site.settings_file import load_settings, read_settings
+from cogkiosk.site.settings_file import load_settings
 from cogkiosk.storage.lock import sole_kiosk
 from cogkiosk.storage.reader import DamagedError
 from cogkiosk.storage.rescue import note_damage, open_checked
@@ -62,17 +63,20 @@ def _rescue(
     options: Namespace, folder: Path, open_display: Callable[[int], SdlDisplay], damage: UserError
 ) -> bool:
     """Whether the history has been replaced."""
-    settings, languages = read_settings(folder), Languages(folder)
+    settings, languages = load_settings(folder).settings or Settings(), Languages(folder)
     t = languages.words(options.lang or languages.preferred(settings.language))
     try:
         display = open_display(settings.display)
     except UserError:
         raise damage from None
-    with closing(display), closing(Store(None)) as empty:
+    stand_in = folder / "rescue"  # on the disk, so that wrong PINs count across restarts
+    with closing(display), closing(Store(stand_in)) as empty:
         kiosk = Kiosk(App(display), empty, languages, (), t, NOBODY, settings=settings)
         rescue = Rescue(kiosk, folder)
         rescue.show()
         kiosk.app.run()
+    if rescue.mended:
+        shutil.rmtree(stand_in, ignore_errors=True)
     return rescue.mended
 
 
@@ -91,9 +95,9 @@ def open_kiosk(options: Namespace, open_display: Callable[[int], SdlDisplay]) ->
             language = language or setup.language
 
     with ExitStack() as stack:
-        store = stack.enter_context(closing(open_checked(folder)))
         stack.enter_context(sole_kiosk(folder))
-        loaded, problem = load_settings(folder, store.database)
+        store = stack.enter_context(closing(open_checked(folder)))
+        loaded, problem = load_settings(folder)
         settings = loaded or Settings()
         if problem:
             print(f"cogkiosk: {problem}; the last good settings are in use", file=sys.stderr)

@@ -37,7 +37,7 @@ def print_results(records: Iterable[Mapping[str, Any]], t: Words, *, as_json: bo
 
 
 def print_table(rows: Sequence[Sequence[object]]) -> None:
-    cells = [[str(cell or "") for cell in row] for row in rows]
+    cells = [["" if cell is None else str(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         print("  " + "  ".join(map(str.ljust, row, widths)).rstrip())

@@ -120,8 +120,7 @@ def _word_lists() -> str:
 
 
 def _settings(scratch: Path) -> str:
-    with closing(Store(None)) as store:
-        write_settings(scratch, store.database, Settings(language="sk"))
+    write_settings(scratch, Settings(language="sk"))
     if read_settings(scratch).language != "sk":
         raise UserError("a changed setting does not come back")
     return "written from the template, and read"

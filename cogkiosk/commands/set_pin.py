@@ -25,6 +25,6 @@ def main(options: Namespace) -> None:
         raise UserError(f"a PIN has {SHORTEST_PIN} to {LONGEST_PIN} digits")
     folder = data_folder(options)
     with closing(Store(folder)) as store:
-        write_pin(folder, store.database, hash_pin(pin))
+        write_pin(folder, hash_pin(pin))
         Throttle(store.database, "pin").succeeded(forgive_all=True)
     print(f"The PIN in {folder / FILE_NAME} holds from the kiosk's next start.", file=sys.stderr)

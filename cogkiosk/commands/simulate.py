@@ -35,9 +35,7 @@ def main(options: Namespace) -> None:
             # Only the flag stores runs: the variable may point at a kiosk's real history.
             with closing(Store(options.data_dir)) as store:
                 run, result, repeated, duration_s = simulation.run(store, seed)
-                participant = next(
-                    p for p in store.profiles.all() if p.id == run.profile
-                ).participant
+                participant = store.profiles.by_id(run.profile).participant
             stored_as = run.id if options.data_dir else None
             yield result.record(run.test, run.form, participant, stored_as) | {
                 "repeated": repeated,

@@ -53,7 +53,7 @@ class Driver:
         )
         kiosk, loaded = self.kiosk, None
         if as_installed:
-            loaded, kiosk.settings_problem = load_settings(kiosk.folder, store.database)
+            loaded, kiosk.settings_problem = load_settings(kiosk.folder)
             kiosk.settings, kiosk.looks_after_data = loaded or Settings(), True
         Visit(kiosk).open(ask_where=as_installed and not loaded)
         self.wait(0.1)

@@ -84,7 +84,7 @@ class Monkey:
         if hasattr(self, "_driver"):
             self._driver.app.quit()
         database = self._store.database
-        write_settings(database.path.parent, database, self._settings)
+        write_settings(database.path.parent, self._settings)
         for name, value in {"look": "", "failures/pin": "0 0"}.items():
             database.remember(name, value)
         self._driver = driver = Driver(

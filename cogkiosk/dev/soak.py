@@ -150,7 +150,7 @@ def soak(visits: int, every: int, seed: int, *, repeat: bool) -> Iterator[Sample
         closing(SdlDisplay()) as display,
     ):
         (usb := Path(temporary, "USB")).mkdir()
-        write_settings(folder, store.database, Settings("library", hash_pin("2468"), "en"))
+        write_settings(folder, Settings("library", hash_pin("2468"), "en"))
         driver = Driver(store, HurriedDisplay(display), as_installed=True)
         driver.kiosk.drives = lambda: [usb]
         visitors, started = Visitors(driver, seed), time.monotonic()

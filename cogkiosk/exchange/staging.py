@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from cogkiosk.durable import flush_folder, opened_folder
 from cogkiosk.errors import UserError, reason
 from cogkiosk.exchange.drafts import Drafts
 from cogkiosk.i18n.words import Words
@@ -111,7 +112,7 @@ def _flush_drafts(drafts: Drafts, new: Path, tick: Callable[[], None]) -> None:
                 os.fsync(file)
     for folder, _, _ in () if at_once else os.walk(new):
         tick()
-        _flush_folder(folder)
+        flush_folder(folder)
 
 
 def _flush_drive(folder: Path) -> bool:
@@ -120,29 +121,10 @@ def _flush_drive(folder: Path) -> bool:
         return False
     import ctypes
 
-    with _opened(folder) as descriptor:
+    with opened_folder(folder) as descriptor:
         if ctypes.CDLL(None, use_errno=True).syncfs(descriptor):
             raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     return True
-
-
-def _flush_folder(folder: str | Path) -> None:
-    if os.name == "posix":  # Windows cannot open a folder
-        try:
-            with _opened(folder) as descriptor:
-                os.fsync(descriptor)
-        except OSError as error:
-            if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # some network drives cannot
-                raise
-
-
-@contextmanager
-def _opened(folder: str | Path) -> Iterator[int]:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        yield descriptor
-    finally:
-        os.close(descriptor)
 
 
 def _moves(new: Path, base: Path, within: str = "") -> Iterator[str]:
@@ -167,7 +149,7 @@ def _move_all(names: Sequence[str], new: Path, base: Path, aside: Path) -> None:
         folders = {name.rpartition("/")[0] for name in names}
         if len(folders) <= _MANY_FILES or not _flush_drive(base):
             for folder in folders:
-                _flush_folder(base / folder)
+                flush_folder(base / folder)
     except BaseException:
         for undone, name in enumerate(names[: number + 1]):
             with suppress(OSError):

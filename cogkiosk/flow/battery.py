@@ -1,11 +1,13 @@
 """Several tests in a set order, with rests between them and one report at the end."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from cogkiosk.flow import comfort
+from cogkiosk.flow.battery_report import show_sitting
 from cogkiosk.flow.kiosk import Do, Kiosk
-from cogkiosk.run.records import Sitting
+from cogkiosk.flow.review import thank
+from cogkiosk.run.records import Run, Sitting
 from cogkiosk.run.task import Form, Task
 from cogkiosk.scenes.countdown import Countdown
 from cogkiosk.scenes.instructions import form_text
@@ -18,6 +20,11 @@ from cogkiosk.ui.shapes import Card, progress_bar
 from cogkiosk.ui.text import Label
 
 
+def steps_left(battery: Battery, sitting: Sitting, runs: Sequence[Run]) -> list[tuple[str, str]]:
+    done = {(run.test, run.form) for run in runs if run.sitting == sitting and run.finished}
+    return [step for step in battery.tests if step not in done]
+
+
 class BatteryRun:
     """Its progress is read from the stored runs, so it can go on after a crash."""
 
@@ -27,10 +34,10 @@ class BatteryRun:
         battery: Battery,
         sitting: Sitting,
         start: Callable[[Task, Form], None],
-        end: Do,
+        leave: Do,
     ) -> None:
         self.sitting = sitting
-        self._kiosk, self._battery, self._start, self._end = kiosk, battery, start, end
+        self._kiosk, self._battery, self._start, self._leave = kiosk, battery, start, leave
         tasks = [(kiosk.task_named(test), form) for test, form in battery.tests]
         self._steps = [(task, task.form(form)) for task, form in tasks if task]
         self._skipped: list[tuple[Task, Form]] = []
@@ -38,11 +45,11 @@ class BatteryRun:
     def show(self, *, rest: bool = False) -> None:
         kiosk = self._kiosk
         runs = kiosk.store.runs.of(kiosk.profile.id)
-        self._done = {(r.test, r.form) for r in runs if r.sitting == self.sitting and r.finished}
+        self._undone = steps_left(self._battery, self.sitting, runs)
         self._left = [
             (task, form)
             for task, form in self._steps
-            if (task.name, form.name) not in self._done and (task, form) not in self._skipped
+            if (task.name, form.name) in self._undone and (task, form) not in self._skipped
         ]
         if not self._left:
             self._end()
@@ -50,6 +57,18 @@ class BatteryRun:
             kiosk.app.show(Countdown(self._page, self._battery.rest_seconds, self.show))
         else:
             kiosk.show(self._page(), guarded=True)
+
+    def is_next(self, run: Run) -> bool:
+        task, form = self._left[0]
+        return (run.sitting, run.test, run.form) == (self.sitting, task.name, form.name)
+
+    def _end(self) -> None:
+        kiosk, sitting = self._kiosk, self.sitting
+        begun = any(run.sitting == sitting for run in kiosk.store.runs.of(kiosk.profile.id))
+        if begun and not kiosk.shows_results:
+            thank(kiosk, self._leave)
+        else:
+            show_sitting(kiosk, kiosk.profile.id, sitting, self._leave)
 
     def _skip(self) -> None:
         self._skipped.append(self._left[0])
@@ -60,7 +79,7 @@ class BatteryRun:
         lines = []
         for number, (task, form) in enumerate(self._steps, 1):
             text = f"{number}. {t(task.title)} · {form_text(t, form)}"
-            if (task.name, form.name) in self._done:
+            if (task.name, form.name) not in self._undone:
                 text += " ✓"
             lines.append(Label(text, theme.STRONG if (task, form) == self._left[0] else theme.BODY))
         behind = total - len(self._left)

@@ -13,7 +13,7 @@ from cogkiosk.run.records import MAX_COMMENT_LENGTH, Sitting
 from cogkiosk.run.settings import WELCOME_TEXT, Setup
 from cogkiosk.run.task import Form, Task
 from cogkiosk.scenes.instructions import form_text, instructions_page
-from cogkiosk.scenes.notices import RunNotices
+from cogkiosk.scenes.run_notices import RunNotices
 from cogkiosk.storage.profiles import GUEST
 from cogkiosk.ui.canvas import Action
 

@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from cogkiosk.flow.kiosk import Do, Kiosk
+from cogkiosk.run.records import MAX_NAME_LENGTH
 from cogkiosk.run.settings import Setting
-from cogkiosk.scenes.text_entry import MAX_LENGTH
 
 
 class Field(NamedTuple):
@@ -14,7 +14,7 @@ class Field(NamedTuple):
     hint: str
     text: str
     save: Callable[[str], object]  # leads on, or raises ValueError
-    limit: int = MAX_LENGTH
+    limit: int = MAX_NAME_LENGTH
     options: Mapping[str, str] | None = None
 
     @property

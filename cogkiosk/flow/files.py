@@ -54,7 +54,7 @@ class PathChooser:
         if os.path.isdir(folder):  # noqa: PTH112
             self._then(folder)
         else:  # it would be made anew, on the computer's own disk
-            kiosk.tell("failed", t("That did not work"), [t(CHECK_THE_DRIVE)], self.show)
+            kiosk.failed([t(CHECK_THE_DRIVE)], self.show)
 
     def _open(self, folder: Path, up: Do) -> None:
         t, here = self._kiosk.t, partial(self._open, folder, up)

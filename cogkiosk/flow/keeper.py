@@ -41,28 +41,21 @@ class Keeper:
         app.keeper = self if locked else None
         app.display.lock(locked)
 
-    def send_away(self) -> None:
+    def send_away(self, *, for_staff: bool = False) -> None:
         """Forget who is here. A locked kiosk does it without the disk, which may have failed."""
         kiosk = self._kiosk
-        unsaved, kiosk.unsaved, kiosk.staff, kiosk.profile = kiosk.unsaved, None, False, NOBODY
+        unsaved, kiosk.unsaved, kiosk.staff, kiosk.profile = kiosk.unsaved, None, for_staff, NOBODY
         kiosk.app.display.audio.close()
         if unsaved:
             unsaved.close()
-        if kiosk.settings.mode == "library":
+        if kiosk.settings.mode == "library" and not for_staff:
             kiosk.unsaved = Store(None)
             kiosk.profile = kiosk.unsaved.profiles.find_or_add(GUEST)
         elif not kiosk.settings.locked:
-            profiles, last = kiosk.disk.profiles, kiosk.disk.database.preference("participant")
-            kiosk.profile = profiles.find(last or GUEST) or profiles.find_or_add(GUEST)
+            kiosk.use_profile(kiosk.disk.database.preference("participant"))
 
     def admit_staff(self) -> None:
-        kiosk = self._kiosk
-        self.send_away()
-        if kiosk.unsaved:
-            kiosk.unsaved.close()
-        kiosk.unsaved, kiosk.staff = None, True
-        if kiosk.settings.locked:
-            kiosk.profile = NOBODY
+        self.send_away(for_staff=True)
         self._restore_usual()
 
     def end_visit(self) -> None:

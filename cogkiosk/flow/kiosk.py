@@ -12,14 +12,14 @@ from cogkiosk.app import App
 from cogkiosk.i18n.catalogues import Languages
 from cogkiosk.i18n.words import Words
 from cogkiosk.progress import Progress
-from cogkiosk.run.records import Profile, Run
+from cogkiosk.run.records import MAX_NAME_LENGTH, Profile, Run
 from cogkiosk.run.scores import Result
 from cogkiosk.run.task import Form, Task
 from cogkiosk.scenes.chooser import Option, choose
 from cogkiosk.scenes.job import JobScene
 from cogkiosk.scenes.menu import Menu
 from cogkiosk.scenes.notices import confirmation, notice
-from cogkiosk.scenes.text_entry import MAX_LENGTH, TextEntry
+from cogkiosk.scenes.text_entry import TextEntry
 from cogkiosk.site.drives import usb_drives
 from cogkiosk.site.settings import Settings
 from cogkiosk.storage.profiles import GUEST
@@ -75,6 +75,11 @@ class Kiosk:
     def shows_results(self) -> bool:
         return self.trusted or self.settings.mode != "clinic" or self.settings.show_results
 
+    def use_profile(self, participant: str | None) -> None:
+        """Or the guest's, if that one has been deleted."""
+        profiles = self.disk.profiles
+        self.profile = profiles.find(participant or GUEST) or profiles.find_or_add(GUEST)
+
     def as_shown(self, run: Run) -> Run:
         """Comments are the staff's own notes, and in a clinic so are tags."""
         if self.trusted:
@@ -123,6 +128,9 @@ class Kiosk:
     def tell(self, name: str, headline: str, texts: Sequence[str], then: Do) -> None:
         self.show(notice(name, headline, texts, Action(self.t("Continue"), then, "Esc")))
 
+    def failed(self, texts: Sequence[str], back: Do) -> None:
+        self.tell("failed", self.t("That did not work"), texts, back)
+
     def confirm(self, headline: str, text: str, label: str, do: Do, back: Do) -> None:
         page = confirmation(self.t, headline, text, label, do, back)
         self.show(page, guarded=True)  # a double tap must not confirm
@@ -134,7 +142,7 @@ class Kiosk:
         text: str,
         save: Callable[[str], object],
         back: Do,
-        limit: int = MAX_LENGTH,
+        limit: int = MAX_NAME_LENGTH,
     ) -> None:
         """`save` leads on, or raises ValueError, and then the hint is the complaint."""
 
@@ -167,6 +175,6 @@ class Kiosk:
         advice: str = "",
     ) -> None:
         def failed(cause: str) -> None:
-            self.tell("failed", self.t("That did not work"), [*filter(None, [advice]), cause], back)
+            self.failed([*filter(None, [advice]), cause], back)
 
         self.app.show(JobScene(self.t, headline, job, done, failed, back))

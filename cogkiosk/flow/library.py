@@ -95,7 +95,7 @@ class Library:
         except UserError as error:
             kiosk.storage_problem = str(error)
             texts = [t("Your results could not be kept. You can still take them with you.")]
-            kiosk.tell("failed", t("That did not work"), texts, self._home)
+            kiosk.failed(texts, self._home)
             return False
         kiosk.unsaved, kiosk.profile = None, profile
         return True

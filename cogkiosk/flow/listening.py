@@ -8,7 +8,7 @@ from cogkiosk.display import images
 from cogkiosk.display.items import Image, Items
 from cogkiosk.display.sound import from_wav
 from cogkiosk.flow.kiosk import Kiosk
-from cogkiosk.run.records import Attempt, Run, scored_rows
+from cogkiosk.run.records import Attempt, Run, score_attempts
 from cogkiosk.run.task import Speech, Task
 from cogkiosk.scenes.chooser import choose
 from cogkiosk.scenes.tap_timing import TapTiming, item_strip
@@ -72,7 +72,7 @@ class Listening:
         tapped = self._speech.from_taps(attempt.row, taps_s, last)
         attempt = attempt._replace(row={**attempt.row, **tapped})
         attempts = [attempt if a.number == attempt.number else a for a in runs.attempts(self._run)]
-        scores = self._task.analysis().score(scored_rows(attempts)).scores
+        scores = score_attempts(self._task, attempts).scores
         self._run = replace(self._run, scores=scores, last_active=self._kiosk.now())
         runs.amend(self._run, attempt)
         self.show(place + 1)

@@ -19,8 +19,6 @@ class People:
         kiosk, t = self._kiosk, self._kiosk.t
         self._profiles.find_or_add(GUEST)
         profiles = self._profiles.listed()
-        if kiosk.profile not in profiles:  # the retention limit has taken it
-            kiosk.profile = next(p for p in profiles if p.participant == GUEST)
         options = [(kiosk.name_of(profile), partial(self._pick, profile)) for profile in profiles]
         actions = [
             Action(t("Back"), self._back, "Esc"),

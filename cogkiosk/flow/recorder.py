@@ -7,7 +7,7 @@ from cogkiosk.flow.kiosk import Do, Kiosk
 from cogkiosk.run.player import Player
 from cogkiosk.run.records import Attempt
 from cogkiosk.run.task import Speech
-from cogkiosk.scenes.notices import RunNotices
+from cogkiosk.scenes.run_notices import RunNotices
 
 CONSENT_LAPSES_S = 300  # with no trial finished, someone else may have sat down
 

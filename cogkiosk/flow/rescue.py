@@ -15,7 +15,7 @@ from cogkiosk.ui.canvas import Action
 
 
 class Rescue:
-    """Its kiosk has an empty store in memory. On a locked one, every way on needs the PIN."""
+    """Its kiosk has an empty store. On a locked one, every way on needs the PIN."""
 
     idle_seconds = math.inf
 
@@ -53,7 +53,7 @@ class Rescue:
 
     def failed(self, error: Exception) -> None:
         log_error(self._folder, error)
-        self._kiosk.tell("failed", self._kiosk.t("That did not work"), [str(error)], self.show)
+        self._kiosk.failed([str(error)], self.show)
 
     def _guarded(self, do: Do) -> Do:
         kiosk = self._kiosk

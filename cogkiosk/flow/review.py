@@ -1,24 +1,22 @@
-"""Looking at results: a run, its details, a battery, and History."""
+"""Looking at results: a run, its details, and History."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from cogkiosk.exchange.pdf import Sheet
+from cogkiosk.flow.battery_report import show_sitting
 from cogkiosk.flow.kiosk import Do, Kiosk
 from cogkiosk.flow.listening import Listening
-from cogkiosk.flow.take_away import owner_on_paper, paper_actions, sheet_of
+from cogkiosk.flow.take_away import paper_actions, sheet_of
 from cogkiosk.run.change import change_since, change_text
-from cogkiosk.run.records import MAX_COMMENT_LENGTH, Run, Sitting, scored_rows
+from cogkiosk.run.records import MAX_COMMENT_LENGTH, Run, score_attempts
 from cogkiosk.run.report import Report
 from cogkiosk.run.scores import Result
 from cogkiosk.run.task import Task
-from cogkiosk.scenes.battery_report import battery_page
 from cogkiosk.scenes.chooser import Option
 from cogkiosk.scenes.details import details_page
 from cogkiosk.scenes.history import HistoryView, history_page
 from cogkiosk.scenes.result import result_page, unfinished_page
-from cogkiosk.scenes.sheets import battery_sheet
 from cogkiosk.scenes.take_away import take_away_page
 from cogkiosk.ui.canvas import Action
 
@@ -39,35 +37,10 @@ def show_history(
     kiosk.show(replace(page, actions=[*page.actions, *more]))
 
 
-def show_sitting(kiosk: Kiosk, owner: str, sitting: Sitting, back: Do) -> None:
-    """One report on all the tests of a battery."""
-    t, again = kiosk.t, partial(show_sitting, kiosk, owner, sitting, back)
-    history, profile = kiosk.store.runs.of(owner), owner_on_paper(kiosk, owner)
-    runs = [run for run in reversed(history) if run.sitting == sitting and run.finished]
-    entries = [(task, kiosk.as_shown(r)) for r in runs if (task := kiosk.task_named(r.test))]
-    if not entries:
-        back()
-        return
-
-    def sheets() -> list[Sheet]:
-        summary = battery_sheet(t, profile, entries, history, kiosk.settings.paper)
-        return [summary, *(sheet_of(kiosk, *entry) for entry in entries)]
-
-    def save_comment(comment: str) -> None:
-        for run in runs:
-            if run.comment in ("", runs[0].comment):  # a run's own comment stays
-                kiosk.store.runs.save(replace(run, comment=comment))
-        again()
-
-    actions = paper_actions(kiosk, "battery", sitting.battery, sheets, again)
-    if kiosk.trusted:
-        texts = t("Comment"), t("This may stay empty."), runs[0].comment
-        ask = partial(kiosk.ask, *texts, save_comment, again, MAX_COMMENT_LENGTH)
-        actions.append(Action(t("Comment"), ask, "3"))
-    done = Action(t("Done"), back, "Esc")
-    kiosk.show(
-        battery_page(t, kiosk.name_of(profile), entries, history, actions, done), guarded=True
-    )
+def thank(kiosk: Kiosk, then: Do) -> None:
+    """In place of a result that staff have hidden."""
+    texts = [kiosk.t("Your answers are saved. Staff will go through the results with you.")]
+    kiosk.tell("thanks", kiosk.t("Thank you"), texts, then)
 
 
 class Review:
@@ -96,7 +69,7 @@ class Review:
             kiosk.show(unfinished_page(t, task, run, more, done))
             return
         if self._result is None:
-            self._result = task.analysis().score(scored_rows(kiosk.store.runs.attempts(run)))
+            self._result = score_attempts(task, kiosk.store.runs.attempts(run))
         report = task.analysis().report(self._result, t)
         view = HistoryView(run.test, like=run)
         actions = [

@@ -14,13 +14,13 @@ from cogkiosk.flow.kiosk import Do, Kiosk
 from cogkiosk.flow.recorder import Recorder
 from cogkiosk.run.player import Player
 from cogkiosk.run.queue import TrialQueue
-from cogkiosk.run.records import Attempt, Run, Sitting, scored_rows, similar_rates
+from cogkiosk.run.records import Attempt, Run, Sitting, score_attempts, similar_rates
 from cogkiosk.run.scores import Result
 from cogkiosk.run.settings import BREAK_TEXT, CLOSING_TEXT, PICTURES, TURN
 from cogkiosk.run.steps import EMPTY, Row, Show
 from cogkiosk.run.task import Form, Task
 from cogkiosk.scenes.instructions import form_text
-from cogkiosk.scenes.notices import UNATTENDED, RunNotices
+from cogkiosk.scenes.run_notices import UNATTENDED, RunNotices
 from cogkiosk.scenes.timing_check import TimingCheck
 from cogkiosk.scenes.trial import TrialScene
 from cogkiosk.site.calibration import measured_density, visual_angle
@@ -271,7 +271,7 @@ class Running:
     def _score(self) -> None:
         self._recorder.stop()
         counted = [attempt for attempt in self._queue.attempts if attempt.scored]
-        result = self._task.analysis().score(scored_rows(counted))
+        result = score_attempts(self._task, counted)
         devices = Counter(attempt.input for attempt in counted if attempt.input)
         device = devices.most_common(1)[0][0] if devices else None
         precise = self._run.precise and not any(attempt.spoiled for attempt in counted)

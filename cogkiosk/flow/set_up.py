@@ -33,9 +33,9 @@ MODES: dict[Mode, tuple[str, str]] = {
 
 def save_settings(kiosk: Kiosk, settings: Settings, then: Do, back: Do) -> None:
     try:
-        write_settings(kiosk.folder, kiosk.disk.database, settings, kiosk.settings)
+        write_settings(kiosk.folder, settings, kiosk.settings)
     except UserError as error:
-        kiosk.tell("failed", kiosk.t("That did not work"), [str(error)], back)
+        kiosk.failed([str(error)], back)
     else:
         kiosk.settings, kiosk.settings_problem = settings, ""
         then()

@@ -9,7 +9,7 @@ from cogkiosk.exchange.staging import staged
 from cogkiosk.flow.files import CHECK_THE_DRIVE, PathChooser
 from cogkiosk.flow.kiosk import Do, Kiosk
 from cogkiosk.progress import Progress
-from cogkiosk.run.records import Profile, Run, scored_rows
+from cogkiosk.run.records import Profile, Run, score_attempts
 from cogkiosk.run.task import Task
 from cogkiosk.scenes.sheets import run_sheet
 from cogkiosk.ui.canvas import Action
@@ -26,7 +26,7 @@ def owner_on_paper(kiosk: Kiosk, profile_id: str) -> Profile:
 
 def sheet_of(kiosk: Kiosk, task: Task, run: Run) -> Sheet:
     runs = kiosk.store.runs
-    result = task.analysis().score(scored_rows(runs.attempts(run)))
+    result = score_attempts(task, runs.attempts(run))
     owner, history = owner_on_paper(kiosk, run.profile), runs.of(run.profile)
     return run_sheet(
         kiosk.t, task, owner, kiosk.as_shown(run), result, history, kiosk.settings.paper

@@ -6,23 +6,22 @@ from functools import partial
 from cogkiosk.flow import comfort
 from cogkiosk.flow.battery import BatteryRun
 from cogkiosk.flow.briefing import Briefing, Wishes
+from cogkiosk.flow.home_scene import HomeScene
 from cogkiosk.flow.keeper import Keeper
 from cogkiosk.flow.kiosk import NOBODY, Do, Kiosk
 from cogkiosk.flow.library import Library
 from cogkiosk.flow.people import People
 from cogkiosk.flow.privacy import show_privacy
-from cogkiosk.flow.review import Review, show_history, show_sitting
+from cogkiosk.flow.review import Review, show_history, thank
 from cogkiosk.flow.running import Running
 from cogkiosk.flow.set_up import first_start
 from cogkiosk.flow.staff.menu import Staff
-from cogkiosk.flow.upkeep import HomeScene
 from cogkiosk.run.records import RESUME_WITHIN, Profile, Run, Sitting
 from cogkiosk.run.scores import Result
 from cogkiosk.run.task import Form, Task
 from cogkiosk.scenes.history import HistoryView
 from cogkiosk.scenes.home import home_page, waiting_page
 from cogkiosk.site.settings import Battery
-from cogkiosk.storage.profiles import GUEST
 from cogkiosk.ui.canvas import Action
 
 
@@ -59,6 +58,7 @@ class Visit:
             task = kiosk.task_named(run.test)
             # A long form that was left on purpose waits behind its card.
             due = only or run.playing or abs(now - run.last_active) <= RESUME_WITHIN
+            due = due and (not self._battery or self._battery.is_next(run))
             if task and task in wanted and due and run.resumable(now, task):
                 first = partial(self._offer_resume, task, run, first)
         first()
@@ -76,6 +76,8 @@ class Visit:
         if self._battery:
             self._battery.show()
             return
+        if mode == "personal":  # the retention limit may have taken the profile
+            kiosk.use_profile(kiosk.profile.participant)
         if kiosk.profile == NOBODY or not kiosk.cards:
             page = waiting_page(t, [task for task, _ in kiosk.cards], self._actions())
         else:
@@ -111,9 +113,7 @@ class Visit:
 
     def _history(self) -> None:
         kiosk = self._kiosk
-        if not kiosk.settings.locked:  # the retention limit may have taken the profile
-            profiles = kiosk.store.profiles
-            kiosk.profile = profiles.find(kiosk.profile.participant) or profiles.find_or_add(GUEST)
+
         if kiosk.unsaved and not self._library.has_results:
             self._library.ask_for_code(self._history)
         else:
@@ -144,14 +144,14 @@ class Visit:
 
     def _finished(self, task: Task, run: Run, result: Result) -> None:
         kiosk, t = self._kiosk, self._kiosk.t
-        if run.sitting and not (self._battery and self._battery.sitting == run.sitting):  # resumed
+        if run.sitting and not self._battery:  # it was resumed
             for battery in kiosk.settings.batteries:
                 if battery.name == run.sitting.battery:
                     self._enter(battery, run.sitting)
         if self._battery:
             self._battery.show(rest=True)
         elif not kiosk.shows_results:
-            self._thank(self.home)
+            thank(kiosk, self.home)
         else:
             onward, following = None, kiosk.task_named(task.follow_up)
             if following and (forms := kiosk.settings.offered(following)):
@@ -159,11 +159,6 @@ class Visit:
                 onward = Action(label, partial(self._brief, following, forms[0]), "5")
             done = self._library.what_next if kiosk.settings.mode == "library" else self.home
             Review(kiosk, task, run, self.home, done, result, onward).show(guarded=True)
-
-    def _thank(self, then: Do) -> None:
-        t = self._kiosk.t
-        texts = [t("Your answers are saved. Staff will go through the results with you.")]
-        self._kiosk.tell("thanks", t("Thank you"), texts, then)
 
     def _hand_over(
         self, profile: Profile, battery: Battery | None, sitting: Sitting | None
@@ -178,17 +173,7 @@ class Visit:
             self.begin()
 
     def _enter(self, battery: Battery, sitting: Sitting) -> None:
-        kiosk = self._kiosk
-
         def start(task: Task, form: Form) -> None:
             self.begin(partial(self._brief, task, form), only=task)
 
-        def end() -> None:
-            self._battery = None
-            runs = kiosk.store.runs.of(kiosk.profile.id)
-            if kiosk.shows_results or not any(run.sitting == sitting for run in runs):
-                show_sitting(kiosk, kiosk.profile.id, sitting, self.home)
-            else:
-                self._thank(self.home)
-
-        self._battery = BatteryRun(kiosk, battery, sitting, start, end)
+        self._battery = BatteryRun(self._kiosk, battery, sitting, start, self._fresh_home)

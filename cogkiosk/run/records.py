@@ -7,11 +7,12 @@ from typing import Literal, NamedTuple
 
 from cogkiosk.display.clock import is_slow
 from cogkiosk.display.events import Device
-from cogkiosk.run.scores import Estimate
+from cogkiosk.run.scores import Estimate, Result
 from cogkiosk.run.steps import PARTS, Row
 from cogkiosk.run.task import Task
 
 RESUME_WITHIN = timedelta(minutes=15)
+MAX_NAME_LENGTH = 40  # of an ID, a name or a tag
 MAX_COMMENT_LENGTH = 200
 
 Phase = Literal["practice", "test"]
@@ -64,6 +65,11 @@ class Attempt(NamedTuple):
 
 def scored_rows(attempts: Iterable[Attempt]) -> list[Row]:
     return [row for attempt in attempts if attempt.scored for row in attempt.rows]
+
+
+def score_attempts(task: Task, attempts: Iterable[Attempt]) -> Result:
+    result: Result = task.analysis().score(scored_rows(attempts))
+    return result
 
 
 @dataclass(frozen=True, kw_only=True)

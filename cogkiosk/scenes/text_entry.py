@@ -6,6 +6,7 @@ from functools import partial
 
 from cogkiosk.display.events import Event, KeyPress, Typed
 from cogkiosk.i18n.words import Words
+from cogkiosk.run.records import MAX_NAME_LENGTH
 from cogkiosk.scenes.menu import Menu
 from cogkiosk.ui import theme
 from cogkiosk.ui.buttons import Pressable
@@ -15,7 +16,6 @@ from cogkiosk.ui.page import Page
 from cogkiosk.ui.shapes import Card
 from cogkiosk.ui.text import Label
 
-MAX_LENGTH = 40
 _KEYS_PER_ROW = 11
 
 
@@ -30,7 +30,7 @@ class TextEntry(Menu):
         text: str,
         save: Callable[[str], str | None],
         back: Callable[[], None],
-        limit: int = MAX_LENGTH,
+        limit: int = MAX_NAME_LENGTH,
     ) -> None:
         """`save` returns a complaint if it will not take the text."""
         self._t, self._headline, self._lead = t, headline, lead

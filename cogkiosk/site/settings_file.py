@@ -5,17 +5,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cogkiosk.durable import put_in_place
 from cogkiosk.errors import UserError, reason
 from cogkiosk.resources import ASSETS
 from cogkiosk.site.settings import Settings
 from cogkiosk.site.settings_text import PLAIN_KEYS, parse_settings
-from cogkiosk.storage.database import Database
 from cogkiosk.textfiles import decode, read_bytes
 
 FILE_NAME = "settings.toml"
-MAX_FILE_BYTES = 1_000_000
+MAX_FILE_BYTES = 100_000
 
-_LAST_GOOD = "last_good_settings"
+_LAST_GOOD = "settings.last-good"
 
 
 class Loaded(NamedTuple):
@@ -29,25 +29,29 @@ def read_settings(folder: Path) -> Settings:
     return _parsed(_text(path), path) if os.path.lexists(path) else Settings()
 
 
-def load_settings(folder: Path, database: Database) -> Loaded:
+def load_settings(folder: Path) -> Loaded:
     """A kiosk that was locked goes on with its last good settings. Any other refuses a bad file."""
-    path, last_good = folder / FILE_NAME, database.preference(_LAST_GOOD)
+    path, last_good = folder / FILE_NAME, _last_good(folder)
     try:
         settings = _parsed(text := _text(path), path)
     except UserError as error:
-        if last_good and (earlier := _parsed(last_good, database.path)).locked:
+        if last_good and (earlier := _parsed(last_good, folder / _LAST_GOOD)).locked:
             return Loaded(earlier, str(error))
         if os.path.lexists(path):
             raise
         return Loaded(None)
     if text != last_good:
-        database.remember(_LAST_GOOD, text)
+        _replace(folder / _LAST_GOOD, text)
     return Loaded(settings)
 
 
-def write_settings(
-    folder: Path, database: Database, settings: Settings, before: Settings | None = None
-) -> None:
+def _last_good(folder: Path) -> str | None:
+    with suppress(UserError):
+        return _text(folder / _LAST_GOOD)
+    return None
+
+
+def write_settings(folder: Path, settings: Settings, before: Settings | None = None) -> None:
     """Writes what differs from `before`, so that comments and others' edits to the file stay.
 
     A faulty file is set aside, and not written over.
@@ -72,25 +76,22 @@ def write_settings(
     text = tomlkit.dumps(document)
     _parsed(text, path)
     _replace(path, text, keep_old=faulty)
-    database.remember(_LAST_GOOD, text)
+    _replace(folder / _LAST_GOOD, text)
 
 
-def write_pin(folder: Path, database: Database, pin_hash: str) -> None:
+def write_pin(folder: Path, pin_hash: str) -> None:
     """Changes that one key, so that it also mends a file whose PIN is missing."""
     import tomlkit
 
     path = folder / FILE_NAME
-    if os.path.lexists(path):
-        text = _text(path)
-    else:
-        text = database.preference(_LAST_GOOD) or _text(ASSETS / FILE_NAME)
+    text = _text(path) if os.path.lexists(path) else _last_good(folder) or _text(ASSETS / FILE_NAME)
     with suppress(tomlkit.exceptions.TOMLKitError):  # the check below names the line
         document = tomlkit.parse(text)
         document["pin"] = pin_hash
         text = tomlkit.dumps(document)
     _parsed(text, path)
-    _replace(path, text, keep_old=False)
-    database.remember(_LAST_GOOD, text)
+    _replace(path, text)
+    _replace(folder / _LAST_GOOD, text)
 
 
 def _entries(settings: Settings) -> dict[str, Any]:
@@ -110,9 +111,11 @@ def _entries(settings: Settings) -> dict[str, Any]:
 def _text(path: Path) -> str:
     data = read_bytes(path, MAX_FILE_BYTES)
     try:
-        return decode(data, str(path)).replace("\r\n", "\n").replace("\r", "\n")
+        return decode(data, str(path))
     except UserError:
-        raise UserError(f"{path}: this is not a text file; save it as UTF-8") from None
+        raise UserError(
+            f"{path}: this is not a text file, or it mixes encodings; save it as UTF-8"
+        ) from None
 
 
 def _parsed(text: str, path: Path) -> Settings:
@@ -122,16 +125,13 @@ def _parsed(text: str, path: Path) -> Settings:
         raise UserError(f"{path}: {error}") from None
 
 
-def _replace(path: Path, text: str, *, keep_old: bool) -> None:
+def _replace(path: Path, text: str, *, keep_old: bool = False) -> None:
     draft = path.with_suffix(".new")
     try:
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
+        draft.write_text(text, encoding="utf-8")
         if keep_old:
             path.replace(path.with_suffix(".faulty.toml"))
-        draft.replace(path)
+        put_in_place(draft, path)
     except OSError as error:
         with suppress(OSError):
             draft.unlink()

@@ -4,10 +4,10 @@ import os
 import shutil
 import sqlite3
 import tempfile
-from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
+from cogkiosk.durable import put_in_place
 from cogkiosk.errors import UserError, reason
 from cogkiosk.progress import Progress, unwatched
 from cogkiosk.storage import schema
@@ -33,12 +33,9 @@ def back_up(store: Store, file: Path, progress: Progress = unwatched) -> None:
         ) as drafts:
             draft = Path(drafts) / "draft"
             _copy(store.database, draft, file, progress)
-            with draft.open("r+b") as written:
-                os.fsync(written.fileno())
-            draft.replace(real)
+            put_in_place(draft, real)
     except OSError as error:
         raise UserError(f"{file}: the backup could not be written: {reason(error)}") from None
-    _sync_folder(real.parent)
 
 
 def daily_backup(store: Store, folder: Path, today: date, progress: Progress = unwatched) -> None:
@@ -111,12 +108,3 @@ def _copy(database: Database, draft: Path, file: Path, progress: Progress) -> No
                 raise database.damaged() from None
             raise
     progress(total, total)
-
-
-def _sync_folder(folder: Path) -> None:
-    with suppress(OSError):  # Windows and some drives cannot
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)

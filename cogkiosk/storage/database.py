@@ -25,7 +25,7 @@ class Database(Reader):
         """Open or create the history in `folder`. With no folder it lives in memory."""
         path = folder / FILE_NAME if folder else _MEMORY
         if folder:
-            _make_folder(folder)
+            make_folder(folder)
         with explained(path):
             connection = sqlite3.connect(path, timeout=_PATIENCE_MS / 1000)
             try:
@@ -155,7 +155,7 @@ def has_history(folder: Path) -> bool:
         raise UserError(f"the data folder {folder} cannot be read: {reason(error)}") from None
 
 
-def _make_folder(folder: Path) -> None:
+def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except FileExistsError:

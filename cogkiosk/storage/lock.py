@@ -6,12 +6,15 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from cogkiosk.errors import UserError
+from cogkiosk.storage.database import make_folder
+from cogkiosk.storage.reader import explained
 
 
 @contextmanager
 def sole_kiosk(folder: Path) -> Iterator[None]:
     """SQLite's file lock works on every system, and ends with the process however that ends."""
     path = folder / "kiosk.lock"
+    make_folder(folder)
     with ExitStack() as stack:
         try:
             connection = stack.enter_context(closing(sqlite3.connect(path, timeout=1)))
@@ -20,5 +23,6 @@ def sole_kiosk(folder: Path) -> Iterator[None]:
         except sqlite3.Error as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
                 raise UserError(f"another cogkiosk is already open on {folder}") from None
-            raise UserError(f"{path}: {error}") from None
+            with explained(path):
+                raise
         yield

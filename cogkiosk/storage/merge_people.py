@@ -4,14 +4,13 @@ import itertools
 import sqlite3
 from collections.abc import Iterator
 
-from cogkiosk.run.records import Profile
+from cogkiosk.run.records import MAX_NAME_LENGTH, Profile
 from cogkiosk.storage import rows
 from cogkiosk.storage.edits import Record, both, either, settled
 from cogkiosk.storage.profiles import search_text
 from cogkiosk.storage.reader import Reader
 from cogkiosk.textfiles import plain
 
-_LONGEST_ID = 40  # what `--participant` accepts
 _BY_UUID = (
     "SELECT * FROM profiles WHERE id = ?1"
     " UNION ALL SELECT profiles.* FROM aliases JOIN profiles ON profile = profiles.id"
@@ -105,7 +104,7 @@ def _ids_for(person: Record) -> Iterator[str]:
     yield person["participant"]
     for number in itertools.count():
         ending = f"-{person['id'][:4]}{number or ''}"
-        yield person["participant"][: _LONGEST_ID - len(ending)] + ending
+        yield person["participant"][: MAX_NAME_LENGTH - len(ending)] + ending
 
 
 def _unnamed(person: Record) -> Record:

@@ -1,12 +1,12 @@
 """Sets a damaged history aside, and puts a backup in its place."""
 
-import os
 import shutil
 import tempfile
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
+from cogkiosk.durable import put_in_place
 from cogkiosk.errors import UserError, reason
 from cogkiosk.storage.backups import daily_backups
 from cogkiosk.storage.database import FILE_NAME
@@ -55,14 +55,12 @@ def set_aside(folder: Path, backup: Path | None) -> Path:
     try:
         if backup:  # first, so that a full disk changes nothing
             shutil.copyfile(backup, draft)
-            with draft.open("r+b") as file:
-                os.fsync(file.fileno())
         aside = Path(tempfile.mkdtemp(prefix="damaged-", dir=folder))
         for suffix in ("-wal", "-shm", "-journal", ""):  # a journal must not meet another file
             with suppress(FileNotFoundError):
                 (folder / (FILE_NAME + suffix)).rename(aside / (FILE_NAME + suffix))
         if backup:
-            draft.rename(folder / FILE_NAME)
+            put_in_place(draft, folder / FILE_NAME)
     except OSError as error:
         with suppress(OSError):
             draft.unlink()

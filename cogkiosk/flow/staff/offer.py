@@ -50,8 +50,6 @@ class Offer:
         except UserError as error:
             kiosk.tell("failed", t("The test cannot start"), [str(error)], back)
             return
-        first_of_each_name = {s.name: s for s in reversed(setup.settings)}
-        own = [setting for setting in setup.settings if first_of_each_name[setting.name] is setting]
 
         def save(name: str, text: str) -> None:
             typed = kiosk.settings.typed
@@ -59,7 +57,7 @@ class Offer:
             save_settings(kiosk, replace(kiosk.settings, typed=changed), page.show, page.show)
 
         def fields() -> list[Field]:
-            return setting_fields(own, kiosk.settings.typed.get(task.name, {}), save)
+            return setting_fields(setup.settings, kiosk.settings.typed.get(task.name, {}), save)
 
         page = FieldList(kiosk, "test-settings", t(task.title), fields, back)
         page.show()

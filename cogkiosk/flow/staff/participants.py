@@ -5,11 +5,13 @@ from functools import partial
 from pathlib import Path
 
 from cogkiosk.exchange.participants import read_participants
+from cogkiosk.flow.battery import steps_left
+from cogkiosk.flow.battery_report import show_sitting
 from cogkiosk.flow.files import PathChooser
 from cogkiosk.flow.kiosk import Do, Kiosk
-from cogkiosk.flow.review import show_history, show_sitting
+from cogkiosk.flow.review import show_history
 from cogkiosk.progress import Progress
-from cogkiosk.run.records import MAX_COMMENT_LENGTH, Profile, Sitting
+from cogkiosk.run.records import MAX_COMMENT_LENGTH, MAX_NAME_LENGTH, Profile, Sitting
 from cogkiosk.scenes.chooser import Option, choose, paging
 from cogkiosk.scenes.history import HistoryView
 from cogkiosk.site.settings import Battery
@@ -93,7 +95,7 @@ class Participants:
             (t("Start a visit"), partial(self._hand_over, profile, None, None)),
             (t("Start a battery"), partial(self._choose_battery, profile)),
             (t("History"), partial(show_history, kiosk, profile.id, again, HistoryView())),
-            edit(t("Name"), "name", 40),
+            edit(t("Name"), "name", MAX_NAME_LENGTH),
             edit(t("Comment"), "comment", MAX_COMMENT_LENGTH),
             (t("Delete"), partial(self._ask_to_delete, profile)),
         ]
@@ -110,8 +112,7 @@ class Participants:
         runs = [run for run in kiosk.disk.runs.of(profile.id) if run.sitting]
         for battery in batteries:
             sitting = runs[0].sitting if runs else None
-            done = sum(run.sitting == sitting and run.finished for run in runs)
-            if sitting and sitting.battery == battery.name and done < sitting.size:
+            if sitting and sitting.battery == battery.name and steps_left(battery, sitting, runs):
                 label = t(
                     "Go on with {name} from {day}", name=battery.name, day=t.day(runs[0].started)
                 )

@@ -12,8 +12,10 @@ from cogkiosk.tasks.memory_pace import design, memory_tests
 from cogkiosk.tasks.memory_pace.design import Condition
 from cogkiosk.tasks.memory_pace.materials import GREY, INK, material
 from cogkiosk.tasks.memory_pace.metronome import (
+    CUMULATIVE,
     FASTER,
     FIRST_PACE_S,
+    PENDULUM,
     RED,
     Metronome,
     pace_keys,
@@ -120,7 +122,10 @@ class _Round:
         self.material = material(name, context.settings, colour_step)
         *self.items, self._new = context.random.sample(self.material.pool, set_size + 1)
         pace_s = imposed_pace_s or _carried_pace(condition, context.earlier)
-        self.metronome = Metronome(context.settings["metronome"], set_size, pace_s)
+        style = context.settings["metronome"]
+        if style == "usual":
+            style = PENDULUM if set_size == 5 else CUMULATIVE
+        self.metronome = Metronome(style, set_size, pace_s)
         # All four stay up throughout, so that nothing but the probe changes at its onset.
         no, yes = memory_tests.probe_keys(context.t)
         self.all_keys = (no, *pace_keys(context.t), yes)

@@ -6,6 +6,7 @@ from pathlib import Path
 from cogkiosk.errors import UserError
 from cogkiosk.i18n.words import Words
 from cogkiosk.run.settings import PICTURES, Setup, one_of
+from cogkiosk.tables import column_name
 from cogkiosk.tasks.memory_pace.materials import NAMES, picture_name
 from cogkiosk.tasks.memory_pace.metronome import CUMULATIVE, PENDULUM
 from cogkiosk.tasks.memory_pace.word_lists import read_words, shipped_language
@@ -13,14 +14,21 @@ from cogkiosk.tasks.memory_pace.word_lists import read_words, shipped_language
 FEWEST_PICTURES, MOST_PICTURES = 8, 500
 QUICK_MATERIALS = ("letters", "colours", "pictures", "short_words", "long_words")
 
-_TABLES = (".csv", ".tsv", ".txt", ".xlsx")
-_PICTURES = (".png", ".jpg", ".jpeg")
+# With kinds that cannot be read, so that they are refused by name and not passed over.
+_TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".numbers")
+_PICTURES = (".png", ".jpg", ".jpeg", ".jfif", ".gif", ".bmp", ".webp", ".heic", ".tif", ".tiff")
 
 
 def setup(sources: Sequence[Path], t: Words) -> Setup:
     files = [file for folder in sources for file in _files(folder, t)]
     pictures = [str(file.absolute()) for file in files if file.suffix.lower() in _PICTURES]
-    tables = [f for f in files if f.suffix.lower() in _TABLES and f.stem.lower() == _table(t)]
+    tables = [file for file in files if _is_word_list(file, t.code)]
+    if len(tables) > 1:
+        both = {"file": tables[0], "other": tables[1].name}
+        raise UserError(t("{file} and {other} are both word lists. Keep one.", **both))
+    for picture in pictures:
+        if not (name := picture_name(picture)) or not name.isprintable():
+            raise UserError(t("{file} needs a name of ordinary letters.", file=picture))
     names = set(map(picture_name, pictures))
     if pictures and not FEWEST_PICTURES <= len(names) == len(pictures) <= MOST_PICTURES:
         raise UserError(
@@ -37,18 +45,23 @@ def setup(sources: Sequence[Path], t: Words) -> Setup:
         "words": read_words(tables[0], t) if tables else None,
         PICTURES: pictures or None,
     }
-    styles = {CUMULATIVE: t("A growing row"), PENDULUM: t("One star, side to side")}
+    styles = {
+        "usual": t("As usual for this version"),
+        CUMULATIVE: t("A growing row"),
+        PENDULUM: t("One star, side to side"),
+    }
     materials = {name: t(NAMES[name]) for name in QUICK_MATERIALS}
     settings = [
         one_of("material", t("Things to remember"), materials, "quick"),
-        one_of("metronome", t("Stars"), styles, "quick", "recall", "probe"),
-        one_of("metronome", t("Stars"), dict(reversed(styles.items())), "fixed-pace"),
+        one_of("metronome", t("Stars"), styles),
     ]
     return Setup(settings, lambda values: {**values, **own})
 
 
-def _table(t: Words) -> str:
-    return f"words-{t.code}".lower()
+def _is_word_list(file: Path, code: str) -> bool:
+    """Also `Words_SK.csv.txt`: where Windows hides extensions, people add one of their own."""
+    stem = file.name.partition(".")[0]
+    return file.suffix.lower() in _TABLES and column_name(stem) == column_name(f"words-{code}")
 
 
 def _files(folder: Path, t: Words) -> list[Path]:
