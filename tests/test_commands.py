@@ -23,7 +23,8 @@ def test_simulate_prints_a_line_a_run_and_stores_nothing_unasked(cli, data_dir):
     first, second = cli(*SIMULATE, "--runs", 2, "--seed", 7, *options).records
     head = {"test": "change-detection", "form": "standard", "participant": "p01", "trials": 120}
     assert first.items() >= {**head, "warnings": [], "repeated": 0}.items()
-    assert list(first["scores"]) == ["kmax", "guess_rate", "k_2", "k_3", "k_4", "k_6", "k_8"]
+    by_size = ["k_2", "k_3", "k_4", "k_6", "k_8"]
+    assert list(first["scores"]) == ["kmax", "guess_rate", *by_size, "k_lapse_aware"]
     assert list(first["scores"]["kmax"]) == ["value", "low", "high"]
     assert list(first["scores"]["guess_rate"]) == ["value"]
     assert cli(*SIMULATE, "--seed", 8, *options).records == [second]
