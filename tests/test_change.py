@@ -139,7 +139,7 @@ def test_the_qr_code_holds_the_text_beside_it(language, size):
 def test_the_qr_text_gives_the_interval_or_the_reason_for_none():
     t, pace = Words(), task_named("refreshing")
     lines = result_lines(t, MEMORY, scored(1, 3, 2.2, 3.8))
-    assert lines[2:] == ["Capacity K: 3.0", "95% interval: 2.2 to 3.8", NOT_MEDICAL]
+    assert lines[2:] == ["Squares held (K): 3.0", "Likely range (95%): 2.2 to 3.8", NOT_MEDICAL]
     assert ONE_ANSWER in result_lines(t, MEMORY, scored(1, None, None, None, ONE_ANSWER))
     assert "no 95% interval" in " ".join(result_lines(t, pace, taken(pace.name).run))
 

@@ -85,7 +85,7 @@ def take(driver, task=SWITCHING, seed=1):
 
 
 def keep(driver):
-    go(driver, "Done", "Keep under a new code")
+    go(driver, "Done", "Keep and get a code")
     code = re.search(r"\d{4} \d{4} \d{3}", driver.text)[0].replace(" ", "")
     go(driver, "I have noted it", "Finish")
     return code
@@ -328,7 +328,7 @@ def test_a_visitor_deletes_their_data(start, store, data_dir):
     take(driver)
     code = keep(driver)
     take(driver)  # a visit with results of its own must still be asked for the code
-    go(driver, "Done", "Another test", "Privacy", "Delete all under my code")
+    go(driver, "Done", "Another test", "Privacy", "Delete my kept results")
     enter(driver, code)
     go(driver, "Delete", "Continue")
     assert (list(store.runs.all()), store.profiles.all()) == ([], [])
@@ -420,7 +420,7 @@ def test_deleted_data_leaves_the_backups_although_nothing_else_is_kept(start, da
     take(driver)
     code = keep(driver)
     upkeep_done(driver)
-    go(driver, "Privacy", "Delete all under my code")
+    go(driver, "Privacy", "Delete my kept results")
     enter(driver, code)
     go(driver, "Delete", "Continue")
     assert b"odd_or_smaller" in all_bytes(data_dir)
@@ -474,7 +474,7 @@ def test_a_full_disk_leaves_the_visitor_their_result_and_tells_staff(start, monk
     driver = start("library")
     take(driver)
     monkeypatch.setattr(Profiles, "add_visitor", full)
-    go(driver, "Done", "Keep under a new code", "Continue", "My history")
+    go(driver, "Done", "Keep and get a code", "Continue", "My history")
     assert "1 of 1" in driver.text
     driver.press("Back")
     unlock(driver)

@@ -33,7 +33,7 @@ def test_a_whole_visit_by_one_device_alone(store, device):
     write(driver, "Ida")
     take_test(driver)
     kmax = last_run(store).scores["kmax"]
-    assert f"{kmax.value:.1f} 95% interval: {kmax.low:.1f} to {kmax.high:.1f}" in driver.text
+    assert f"{kmax.value:.1f} Likely range (95%): {kmax.low:.1f} to {kmax.high:.1f}" in driver.text
     assert "not a medical test" in driver.text
     assert f"Precise timing · 60 Hz · {device}" in driver.text
 

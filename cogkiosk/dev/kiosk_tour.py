@@ -77,7 +77,7 @@ class _Walk:
         driver.until(lambda: driver.screen == "saved")
         yield go()
         yield go("Continue", "Back", "Done")
-        yield go("Keep under a new code")
+        yield go("Keep and get a code")
         yield go("I have noted it", "Another test", name="library-home-with-code")
         driver.until(lambda: driver.screen == "idle")
         yield go()

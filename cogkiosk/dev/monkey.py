@@ -28,7 +28,7 @@ _PIN = "904715263881"
 _SECRET = "Qzxwv"  # in all that another person has stored
 _KEYS = [*"0123456789FJPS", "Enter", "Space", "Esc", "Tab", "Left", "Right", "Up", "Down"]
 _KEYS += ["Shift+Tab", "Backspace", "PageUp", "PageDown", "Other"]
-_WAYS_OUT = ("Stop the test", "Pause", "Not now", "End the battery", "Cancel", "Back", "Done")
+_WAYS_OUT = ("Stop the test", "Pause", "Not now", "Stop all the tests", "Cancel", "Back", "Done")
 _STAFF_SCREENS = {
     "staff",
     "settings",

@@ -117,7 +117,7 @@ class Visitors:
             self._take_away()
         self._press("Done")
         if kiosk.unsaved and self._does("new code", 0.3):
-            self._press("Keep under a new code")
+            self._press("Keep and get a code")
             self._codes += [c.replace(" ", "") for c in re.findall(r"\d+ \d+ \d+", driver.text)]
             self._press("I have noted it")
         self._press("Finish and erase" if kiosk.unsaved else "Finish")

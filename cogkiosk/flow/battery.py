@@ -84,7 +84,11 @@ class BatteryRun:
             lines.append(Label(text, theme.STRONG if (task, form) == self._left[0] else theme.BODY))
         behind = total - len(self._left)
         body = Column([Card(Column([progress_bar(behind / total), *lines], 14), 40, 34), SPRING], 0)
-        texts = t("End the battery?"), t("The remaining tests are left out."), t("End the battery")
+        texts = (
+            t("Stop all the tests?"),
+            t("The remaining tests are left out."),
+            t("Stop all the tests"),
+        )
         stop = Action(texts[2], partial(self._kiosk.confirm, *texts, self._end, self.show), "0")
         if rest_s:
             headline = t("Rest for {seconds} s", seconds=rest_s)

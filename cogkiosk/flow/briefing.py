@@ -134,7 +134,14 @@ class Briefing:
         options = [(label(*option), partial(pick, *option)) for option in forms]
         chosen = self._task, self.wishes.form
         current = forms.index(chosen) if chosen in forms else -1
-        self._kiosk.choose("forms", t("Choose a version"), options, self._instructions, current)
+        self._kiosk.choose(
+            "forms",
+            t("Choose a version"),
+            options,
+            self._instructions,
+            current,
+            lead="" if several_tests else t(self._task.title),
+        )
 
     def _settings(self) -> None:
         headline = self._kiosk.t("Settings")

@@ -10,7 +10,7 @@ from cogkiosk.ui.look import Look, zoom_for_large_text
 
 
 def on_or_off(t: Words, label: str, state: object) -> str:
-    return f"{label}: {t('on') if state else t('off')}"
+    return label + ": " + (t("on") if state else t("off"))
 
 
 def actions(kiosk: Kiosk, back: Do) -> list[Action]:

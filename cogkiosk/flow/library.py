@@ -30,7 +30,7 @@ class Library:
 
     def what_next(self) -> None:
         kiosk, t = self._kiosk, self._kiosk.t
-        actions = [Action(t("Another test"), self._home, "Esc")]
+        another = Action(t("Another test"), self._home, "Esc")
         if not self.has_results:
             self._home()
             return
@@ -39,15 +39,16 @@ class Library:
                 t("When you finish, your results are erased."),
                 t("To see them again another day, keep them under a code. No name is needed."),
             ]
-            actions += [
-                Action(t("Keep under a new code"), self._keep, "1"),
+            primary = another  # a second Enter after the result must neither store nor erase
+            actions = [
+                Action(t("Keep and get a code"), self._keep, "1"),
                 Action(t("I have a code"), lambda: self.ask_for_code(self.what_next), "2"),
+                Action(t("Finish and erase"), self._end_visit, "0"),
             ]
-            finish = Action(t("Finish and erase"), self._end_visit)
         else:
             texts = [t("Your results are kept under your code. Finish before you walk away.")]
-            finish = Action(t("Finish"), self._end_visit)
-        kiosk.show(notice("what-next", t("What next?"), texts, finish, *actions), guarded=True)
+            primary, actions = Action(t("Finish"), self._end_visit), [another]
+        kiosk.show(notice("what-next", t("What next?"), texts, primary, *actions), guarded=True)
 
     def ask_for_code(self, then: Callable[[], None]) -> None:
         kiosk, t, throttle = self._kiosk, self._kiosk.t, self._throttle

@@ -34,7 +34,7 @@ def show_privacy(kiosk: Kiosk, library: Library | None, keeper: Keeper, back: Do
                 "unless you keep them under a code. Staff can see and export kept results."
             )
         )
-        actions.append(Action(t("Delete all under my code"), ask, "1"))
+        actions.append(Action(t("Delete my kept results"), ask, "1"))
         if kiosk.unsaved and library.has_results:
             actions.append(Action(t("Finish and erase"), keeper.end_visit, "2"))
     else:
@@ -50,6 +50,6 @@ def show_privacy(kiosk: Kiosk, library: Library | None, keeper: Keeper, back: Do
         )
     else:
         texts.append(t("Results are kept until someone deletes them."))
-    backups = t("Deleted data leaves the automatic backups after seven more days of use.")
+    backups = t("Backup copies are wiped once this computer has been used on seven more days.")
     done = Action(t("Back"), back, "Esc")
     kiosk.show(notice("privacy", t("Your privacy"), [*texts, backups], done, *actions))

@@ -8,7 +8,7 @@ from typing import Any
 from cogkiosk.errors import UserError
 from cogkiosk.flow.kiosk import Do, Kiosk
 from cogkiosk.flow.pins import ask_for_new_pin
-from cogkiosk.i18n.words import msg
+from cogkiosk.i18n.words import Words, msg
 from cogkiosk.site.settings import Mode, Settings, first_settings
 from cogkiosk.site.settings_file import write_settings
 from cogkiosk.ui import theme
@@ -29,6 +29,10 @@ MODES: dict[Mode, tuple[str, str]] = {
         msg("Staff choose who is tested. Each participant sees only their own results."),
     ),
 }
+
+
+def mode_text(t: Words, mode: Mode) -> str:
+    return t("Mode: {mode}", mode=t(MODES[mode][0]))
 
 
 def save_settings(kiosk: Kiosk, settings: Settings, then: Do, back: Do) -> None:
@@ -64,7 +68,7 @@ def change_mode(kiosk: Kiosk, then: Do, back: Do) -> None:
         if mode == "personal":
             texts.append(t("Anyone can then see all results and close the program."))
         do = partial(save_settings, kiosk, changed, then, back)
-        kiosk.confirm(f"{t('Mode')}: {t(MODES[mode][0])}", " ".join(texts), t("Save"), do, back)
+        kiosk.confirm(mode_text(t, mode), " ".join(texts), t("Save"), do, back)
 
     _choose_mode(kiosk, save, back, Action(kiosk.t("Back"), back, "Esc"))
 

@@ -47,7 +47,7 @@ def paper_actions(
                 drafts.write(path.name, pdf_bytes(pages, title))
 
         def saved(_: None) -> None:
-            kiosk.tell("saved", t("Saved"), [str(path)], back)
+            kiosk.tell("saved", t("Saved"), [str(path) if kiosk.trusted else path.name], back)
 
         kiosk.work(t("Saving"), write, saved, back, t(CHECK_THE_DRIVE))
 

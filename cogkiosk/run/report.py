@@ -26,6 +26,7 @@ class Instructions(NamedTuple):
     panels: tuple[Panel, ...]
     choices: tuple[Choice, ...]
     advice: str
+    warning: str = ""
 
 
 class Feedback(NamedTuple):

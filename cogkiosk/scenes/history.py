@@ -72,7 +72,7 @@ def history_page(
         offer(t("Older"), "8", replace(view, page=page + 1))
     if len(taken) > 1:
         following = taken[(taken.index(task.name) + 1) % len(taken)]
-        offer(t(by_name[following].title), "9", HistoryView(following))
+        offer(t("Next: {test}", test=t(by_name[following].title)), "9", HistoryView(following))
 
     first = page * RUNS_PER_PAGE
     entries = [
@@ -85,7 +85,7 @@ def history_page(
         counts = {"shown": t.number(len(shown)), "all": t.number(len(of_test))}
         lead = t("Runs taken the same way: {shown} of {all}.", **counts)
         if task.headline.has_interval:
-            lead += " " + t("Where intervals overlap, a difference may be luck.")
+            lead += " " + t("If two ranges overlap, the difference may be luck.")
     else:
         lead = t("All runs. Those taken in different ways cannot be compared fairly.")
     body = Split([Grow(chart), Grow(Column(entries, 14), 0.9)])

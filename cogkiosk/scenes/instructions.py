@@ -27,11 +27,11 @@ def instructions_page(
     first: bool,
 ) -> Page:
     """`start` is told whether to practise, which a person's `first` run always does."""
-    headline, panels, choices, advice = (form.instructions or task.instructions)(t)
+    headline, panels, choices, advice, warning = (form.instructions or task.instructions)(t)
     actions = [Action(t("Back"), back, "Esc")]
     if first:
         primary = Action(t("Start practice"), lambda: start(True))
-        advice += " " + t("You get to practise first.")
+        advice = " ".join([advice, t("You get to practise first.")]).strip()
     else:
         primary = Action(t("Start the test"), lambda: start(False))
         actions.append(Action(t("Practise first"), lambda: start(True), "1"))
@@ -47,6 +47,8 @@ def instructions_page(
     ]
     hints = Flow([*keys, Grow(Middle(Label(advice, theme.LEAD)))], 36)
     body = Column([Grow(_Panels(panels, task.field)), hints])
+    if warning:
+        body = Column([Grow(body), Label(warning, theme.WARNING)], 12)
     return Page("instructions", headline, body, [*actions, *options], primary, eyebrow)
 
 

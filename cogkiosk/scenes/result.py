@@ -67,7 +67,7 @@ def why_no_number(t: Words, run: Run, estimate: Estimate) -> str:
 
 def interval_line(t: Words, task: Task, estimate: Estimate) -> str:
     interval = interval_text(t, estimate, task.headline.decimals)
-    return interval and t("95% interval: {interval}", interval=interval)
+    return interval and t("Likely range (95%): {interval}", interval=interval)
 
 
 def score_bar(t: Words, task: Task, estimate: Estimate) -> Node:
@@ -97,7 +97,8 @@ def number_card(t: Words, task: Task, run: Run, result: Result, report: Report) 
     parts: list[Node] = [Label(t(headline.label), theme.CAPTION)]
     notes = [report.context, t(NOT_MEDICAL)]
     if estimate.value is None:
-        parts += [Label("–", theme.NUMBER), Label(why_no_number(t, run, estimate), theme.STRONG)]
+        parts.append(Label(why_no_number(t, run, estimate), theme.TITLE))
+        notes[0] = t("You can take the test again.")
     else:
         parts.append(Label(t.number(estimate.value, headline.decimals), theme.NUMBER))
         if interval := interval_line(t, task, estimate):

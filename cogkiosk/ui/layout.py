@@ -162,7 +162,7 @@ class Flow(Arranged, _Group):
             lines[-1].append(child)
         # What is too wide even for a row of its own gets the row's width, and wraps.
         fitted = [[Grow(n) if n.width(canvas) > width else n for n in line] for line in lines]
-        return Column([Row(line, self.gap) for line in fitted], self.gap * 0.6)
+        return Column([Row(line, self.gap) for line in fitted], self.gap * 0.8)
 
 
 @dataclass

@@ -22,7 +22,7 @@ def scored(correct, trials=120):
 
 def test_exactly_one_square_returns_in_a_new_colour():
     plan = LOCALISATION.forms[0].plan(Random(1))
-    assert Counter(plan) == {(number,): 20 for number in range(1, 7)}
+    assert Counter(plan) == {(number, False): 20 for number in range(1, 7)}
     for seed, condition in enumerate(plan):
         (_, flash, blank, ask), _ = steps_of(LOCALISATION, condition, seed)
         assert (type(flash), flash.ms, blank.ms) == (Flash, 100, 900)
@@ -62,5 +62,6 @@ def test_a_square_is_chosen_by_touching_it(driver, store):
     driver.send(Move(asked + 0.2, *places[0], "mouse"))
     driver.send(Tap(asked + 0.4, 30, 450, "touch"))
     driver.send(Tap(asked + 0.9, *places[3], "touch"))
+    driver.wait(1.2)
     (attempt,) = attempts(store, "practice")
     assert (attempt.row["response"], attempt.row["rt_ms"], attempt.input) == (4, 900, "touch")

@@ -103,7 +103,7 @@ def test_the_scale_takes_a_touch(store):
     while not any(spot.label == "+10" for spot in driver.picture.buttons):
         driver.answer(
             observer(REFRESHING),
-            until=lambda: not driver.app.scene.timed or "surely" in driver.text,
+            until=lambda: not driver.app.scene.timed or "definitely" in driver.text,
         )
         if not driver.app.scene.timed:
             driver.wait(1)

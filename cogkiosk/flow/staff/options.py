@@ -9,7 +9,7 @@ from cogkiosk.flow.fields import Field
 from cogkiosk.flow.keeper import Keeper
 from cogkiosk.flow.kiosk import Do, Kiosk
 from cogkiosk.flow.pins import ask_for_new_pin
-from cogkiosk.flow.set_up import MODES, change_mode, save_settings
+from cogkiosk.flow.set_up import change_mode, mode_text, save_settings
 from cogkiosk.i18n.words import language_name
 from cogkiosk.run.settings import number
 from cogkiosk.scenes.chooser import Option
@@ -29,7 +29,7 @@ class Options:
             self._number("display", t("Screen to use, from the next start")),
             self._choice("paper", t("Paper"), papers),
         ]
-        mode = f"{t('Mode')}: {t(MODES[settings.mode][0])}"
+        mode = mode_text(t, settings.mode)
         options: list[Option] = [(mode, partial(change_mode, kiosk, self._mode_changed, self.show))]
         if settings.locked:
             languages = {code: language_name(code) for code in kiosk.languages.codes}

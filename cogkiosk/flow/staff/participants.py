@@ -51,7 +51,7 @@ class Participants:
             *paging(t, page, len(found) > _PER_PAGE, self.show),
         ]
         lead = t("Search: {text}", text=self._sought) if self._sought else ""
-        lead = lead if found else f"{lead} {t('Nobody was found.')}".strip()
+        lead = lead if found else " ".join([lead, t("Nobody was found.")]).strip()
         choose(t, "participants", t("Participants"), options, -1, actions, kiosk.show, lead=lead)
 
     def _search(self, text: str) -> None:

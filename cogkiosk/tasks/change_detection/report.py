@@ -52,7 +52,7 @@ def _capacity_chart(result: Capacity, t: Words) -> Chart:
     marks: list[Mark] = [Band(3, 4, t("typical: 3 to 4"))]
     if (kmax := result.scores["kmax"].value) is not None:
         sizes = (_FIRST, min(max(kmax, _FIRST), _LAST), _LAST)
-        marks.append(Curve([(n, min(n, kmax)) for n in sizes], t("fitted model")))
+        marks.append(Curve([(n, min(n, kmax)) for n in sizes], t("best-fitting line")))
     return Chart(
         t("Squares held, by squares shown"),
         listed_axis(t("Squares shown"), SET_SIZES, t.number),
@@ -66,7 +66,9 @@ def _accuracy_chart(result: Capacity, t: Words) -> Chart:
     marks: list[Mark] = []
     if (kmax := result.scores["kmax"].value) is not None:
         sizes = [_FIRST + (_LAST - _FIRST) * step / 56 for step in range(57)]
-        marks.append(Curve([(n, (1 + min(1, kmax / n)) / 2) for n in sizes], t("fitted model")))
+        marks.append(
+            Curve([(n, (1 + min(1, kmax / n)) / 2) for n in sizes], t("best-fitting line"))
+        )
     return Chart(
         t("Right answers, by squares shown"),
         listed_axis(t("Squares shown"), SET_SIZES, t.number),

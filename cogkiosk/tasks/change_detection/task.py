@@ -20,7 +20,7 @@ TASK = Task(
     feedback=texts.feedback,
     columns=procedure.COLUMNS,
     dictionary=dictionary_in(__package__),
-    headline=Headline("kmax", msg("Capacity K"), decimals=1, scale=(0, 8)),
+    headline=Headline("kmax", msg("Squares held (K)"), decimals=1, scale=(0, 8)),
     analysis=analysis_in(__package__),
     observer=observer.OBSERVER,
 )

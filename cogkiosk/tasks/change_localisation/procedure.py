@@ -17,6 +17,7 @@ COLUMNS = ("set_size", "target", "response", "correct", "rt_ms", "shown_colour",
 
 class Condition(NamedTuple):
     target: int  # the changed square's number; they count from left to right
+    revealed: bool = False  # after the answer, in practice
 
 
 def plan(random: Random) -> list[Condition]:
@@ -24,7 +25,7 @@ def plan(random: Random) -> list[Condition]:
 
 
 def practice(random: Random) -> list[Condition]:
-    return plan(random)[:6]
+    return [Condition(number, revealed=True) for number in random.sample(NUMBERS, SET_SIZE)]
 
 
 def trial(condition: Condition, context: TrialContext) -> Trial:
@@ -41,6 +42,9 @@ def trial(condition: Condition, context: TrialContext) -> Trial:
     while (pointer := answer.pointer) and not (chosen := pointer.touched(places, SPACING / 2)):
         answer = yield ask._replace(follows=True)
     response = chosen if pointer else answer.choice
+    if condition.revealed:
+        frame = square(*places[condition.target - 1], 1.6 * SIDE, "#000000")
+        yield Show((*_squares(places, later), frame._replace(outline=0.008)), ms=1000)
 
     return {
         **condition._asdict(),

@@ -21,7 +21,7 @@ TASK = Task(
     feedback=texts.feedback,
     columns=procedure.COLUMNS,
     dictionary=dictionary_in(__package__),
-    headline=Headline("k", msg("Capacity K"), decimals=1, scale=(0, 6)),
+    headline=Headline("k", msg("Squares held (K)"), decimals=1, scale=(0, 6)),
     analysis=analysis_in(__package__),
     observer=observer.OBSERVER,
 )

@@ -38,7 +38,7 @@ def instructions(t: Words) -> Instructions:
 
 
 def feedback(row: Row, t: Words) -> Feedback:
-    return Feedback(bool(row["correct"]), t("Square {n} changed.", n=row["target"]))
+    return Feedback(bool(row["correct"]), t("The square in the frame had changed."))
 
 
 def explanation(t: Words) -> Explanation:

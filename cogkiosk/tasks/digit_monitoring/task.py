@@ -8,7 +8,7 @@ TASK = Task(
     version=1,
     place=4,
     title=msg("Digit watch"),
-    question=msg("Can you spot even, odd, even in a stream?"),
+    question=msg("Can you spot even, odd, even as digits go by?"),
     icon=texts.ICON,
     instructions=texts.instructions,
     explanation=texts.explanation,
@@ -27,7 +27,7 @@ TASK = Task(
     linger_ms=2000,
     order_matters=True,
     pause_ends_block=True,
-    headline=Headline("d_prime_mean", msg("Sensitivity d′"), decimals=1, scale=(0, 5)),
+    headline=Headline("d_prime_mean", msg("Spotting score (d′)"), decimals=1, scale=(0, 5)),
     analysis=analysis_in(__package__),
     observer=observer.OBSERVER,
 )

@@ -83,7 +83,7 @@ def _facts(result: Acuity, t: Words) -> list[str]:
     lapse, effect = result.scores["lapse"].value, result.scores["area_effect"]
     if lapse is None:
         return []
-    facts = [t("Rounds put down to lapses: {share}", share=t.percent(lapse))]
+    facts = [t("Rounds where you may have looked away: {share}", share=t.percent(lapse))]
     if effect.reason:
         return [*facts, t("Area effect: {effect}", effect=t(effect.reason))]
     if effect.note:
@@ -103,14 +103,16 @@ def _place(ratio: float) -> float:
 
 def _accuracy_chart(result: Acuity, t: Words) -> Chart:
     points = [Point(group.place, group.correct / group.trials) for group in _groups(result)]
-    adaptive = len(result.tallies) > len(RATIOS)
+    adaptive = any(tally.ratio.as_integer_ratio() not in RATIOS for tally in result.tallies)
     labelled, hardest, easiest = (_ADAPTIVE_TICKS, 0.96, 0.2) if adaptive else (RATIOS, 0.915, 0.45)
     marks: list[Mark] = []
     w, lapse = result.scores["w"].value, result.scores["lapse"].value
     if w is not None and lapse is not None:
         ratios = easiest ** np.geomspace(math.log(hardest, easiest), 1, 40)
         shares = chance_correct(ratios, w, lapse)
-        marks.append(Curve(list(zip(map(_place, ratios), shares, strict=True)), t("fitted model")))
+        marks.append(
+            Curve(list(zip(map(_place, ratios), shares, strict=True)), t("best-fitting line"))
+        )
     ticks = [(_place(few / many), f"{few}:{many}") for few, many in reversed(labelled)]
     return Chart(
         t("Right answers, from hard pairs to easy ones"),

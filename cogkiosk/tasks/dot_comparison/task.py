@@ -33,7 +33,7 @@ TASK = Task(
     feedback=texts.feedback,
     columns=procedure.COLUMNS,
     dictionary=dictionary_in(__package__),
-    headline=Headline("w", msg("Weber fraction w"), decimals=2, scale=(0, 0.6)),
+    headline=Headline("w", msg("Blur of your count (w)"), decimals=2, scale=(0, 0.6)),
     analysis=analysis_in(__package__),
     observer=observer.OBSERVER,
 )

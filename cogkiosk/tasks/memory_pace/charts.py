@@ -34,7 +34,7 @@ def pace_by_round(result: Pace, t: Words) -> Chart:
         t("Seconds an item, at the end of each round"),
         round_axis(t, t("Round"), [0, rounds], 8),
         round_axis(t, "", [0, 0.5, *paces]),
-        [*curves, Points(counted, t("counted") if counted else "")],
+        [*curves, Points(counted, t("used for your result") if counted else "")],
     )
 
 
@@ -123,7 +123,7 @@ def _speech_chart(result: Pace, t: Words) -> Iterator[Chart]:
 
 
 def _pace_axis(t: Words, paces: Sequence[float]) -> Axis:
-    return round_axis(t, t("Seconds an item"), [0, 1.1 * max(paces)])
+    return round_axis(t, t("Seconds per item"), [0, 1.1 * max(paces)])
 
 
 def _plain(t: Words, title: str, x: Axis, points: Sequence[Point]) -> Chart:

@@ -23,7 +23,7 @@ HOW_SURE = msg("Could you keep up with that pace?")
 
 _DONE, _ERASE = "\n", "\b"
 _TOO_SOON_MS = 700  # for an answer: it was meant for Faster or Slower, which stood in its place
-_WHEEL_INNER, _WHEEL_OUTER = 0.42, 0.5
+_WHEEL_INNER, _WHEEL_OUTER = 0.41, 0.48
 _SCALE_END = 0.43
 
 
@@ -56,15 +56,16 @@ def line_up(material: Material, items: Sequence[str], new: str, random: Random, 
     cued, options = random.randrange(len(items)), random.sample([*items, new], 4)
     if material.on_circle:
         cue = Text("?", *place(cued), 0.13, INK, "Bold")
-        spots, size = [(x, -0.02) for x in (-0.36, -0.12, 0.12, 0.36)], 0.18
+        spots, size = [(x, 0.42) for x in (-0.36, -0.12, 0.12, 0.36)], 0.15
     else:
         cue = Text(t(WHICH_CAME[cued]), 0, -0.42, 0.06, INK, "Bold")
         spots, size = [(x, y) for y in (-0.1, 0.25) for x in (-0.25, 0.25)], 0.11
     screen: list[Item] = [cue]
     for number, (name, (x, y)) in enumerate(zip(options, spots, strict=True), 1):
-        screen += [material.draw(name, x, y, size), Text(str(number), x, y - 0.135, 0.045, GREY)]
+        screen += [material.draw(name, x, y, size), Text(str(number), x, y - 0.12, 0.045, GREY)]
     if material.on_circle:
-        screen.append(Text(t("Which one was at the question mark?"), 0, 0.42, 0.045, GREY))
+        screen.append(Text(t("Which one was at the question mark?"), 0, -0.46, 0.045, GREY))
+        screen += [Disc(*place(other), 0.05, UNSET) for other in range(3) if other != cued]
     keys = tuple(Choice(name, str(n), str(n), row=1) for n, name in enumerate(options, 1))
 
     ask = Ask(tuple(screen), keys, pointing=True)
@@ -139,8 +140,8 @@ def confidence_scale(t: Words) -> Trial:
         Line(-_SCALE_END, 0, _SCALE_END, 0, 0.006, INK),
         *(Line(x_of(n), -0.02, x_of(n), 0.02, 0.004, INK) for n in range(0, 101, 10)),
         *(Text(str(n), x_of(n), 0.06, 0.034, GREY) for n in range(0, 101, 10)),
-        Text(t("0%: surely not"), -0.48, 0.15, 0.038, INK, align="left"),
-        Text(t("100%: surely yes"), 0.48, 0.15, 0.038, INK, align="right"),
+        Text(t("0%: definitely not"), -0.48, 0.15, 0.038, INK, align="left"),
+        Text(t("100%: definitely yes"), 0.48, 0.15, 0.038, INK, align="right"),
     )
     keys = _nudge_keys(10, "", t)
     percent: int | None = None

@@ -68,7 +68,7 @@ REFRESHING = Task(
     dictionary=dictionary_in(__package__),
     order_matters=True,
     uses_words=True,
-    headline=Headline("pace_s", msg("Seconds an item"), 2, scale=(0, 0.6), has_interval=False),
+    headline=Headline("pace_s", msg("Seconds per item"), 2, scale=(0, 0.6), has_interval=False),
     analysis=analysis_in(__package__, aloud=False),
     observer=observer.OBSERVER,
 )

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from cogkiosk.display.items import Items, Text, placed
+from cogkiosk.display.items import Disc, Image, Items, Text, placed
 from cogkiosk.i18n.words import Words
 from cogkiosk.run.report import Explanation, Feedback, Instructions, Panel
 from cogkiosk.run.settings import TURN
 from cogkiosk.run.steps import Row
 from cogkiosk.tasks.memory_pace import design
+from cogkiosk.tasks.memory_pace.colours import colour as hue
 from cogkiosk.tasks.memory_pace.design import Condition
 from cogkiosk.tasks.memory_pace.materials import GREY, INK, NAMES
 from cogkiosk.tasks.memory_pace.metronome import STAR_SPACING, pace_keys, stars
@@ -38,7 +39,7 @@ def instructions(t: Words, *, form: str, aloud: bool) -> Instructions:
         cycle = t("With each star, think of the next item. Do not say it, not even in your head.")
     remember = t("Five letters appear, one by one.") if letters != "KRM" else None
     asked = {
-        "quick": t("Pick the item that was in one of the places."),
+        "quick": t("We ask for the first, second or third. Pick it."),
         "recall": t("Pick a colour or a picture, or type the words."),
     }.get(form, t("One item appears. Was it among them? Quickly press F for no, or J for yes."))
     adjust = t("Choose the fastest pace that you can keep. Each round starts a little faster.")
@@ -48,18 +49,32 @@ def instructions(t: Words, *, form: str, aloud: bool) -> Instructions:
     elif form == "fixed-pace":
         pendulum = (*stars((0,)), *stars((1,), "#B5BBC2"))
         cycling = (*_letters(letters, -0.14, GREY), *placed(pendulum, -0.135, 0.16, 3))
+    shown = _letters(letters)
+    choice = (*_letters("?", -0.17), *_letters("MDKR", 0.17, GREY))
+    if form == "recall":
+        shown = tuple(
+            Disc(x, 0, 0.22, hue(degrees)) for x, degrees in ((-0.28, 0), (0, 110), (0.28, 240))
+        )
+        cycling = (*placed(shown, 0, -0.14, 1), *_row_of_stars(0.16, 3))
+        pictures = enumerate(("apple", "bell", "bus", "camel"), -2)
+        options = [
+            Image(f"pictures/{name}.png", 0.22 * n + 0.11, 0.17, 0.2) for n, name in pictures
+        ]
+        choice = (*_letters("?", -0.17), *options)
+    elif form != "quick":
+        choice = _letters("R?")
     panels = (
-        Panel(_letters(letters), t("Remember"), remember or t("Three items appear, one by one.")),
+        Panel(shown, t("Remember"), remember or t("Three items appear, one by one.")),
         Panel(cycling, t("Go through them"), cycle),
         Panel(
-            _letters("←→"),
+            (*_row_of_stars(-0.15, 3), *_letters("←→", 0.17)),
             t("Set the pace"),
             adjust,
         ),
-        Panel(_letters("?"), t("Answer"), asked),
+        Panel(choice, t("Answer"), asked),
     )
-    advice = t("The stars flash. Skip this test if flashing makes you unwell.")
-    return Instructions(headline, panels, pace_keys(t), advice)
+    warning = t("The stars flash. Skip this test if flashing makes you unwell.")
+    return Instructions(headline, panels, pace_keys(t), "", warning)
 
 
 def introduce(
@@ -73,13 +88,13 @@ def introduce(
         materials = design.RECALL_MATERIALS if form == "recall" else design.PROBE_MATERIALS
         material = design.material_of(condition.part, materials, settings)
         parts, name = len(materials), t(NAMES[material])
-        texts = [_probe_text(t) if form == "probe" else _recall_text(material, t), _adjust_text(t)]
+        texts = [_adjust_text(t), _probe_text(t) if form == "probe" else _recall_text(material, t)]
     if aloud:
         reminder = t("Say or name each item aloud.")
     else:
         reminder = t("Only think of each item. Do not say it, not even in your head.")
     title = t("Part {n} of {parts}: {name}", n=condition.part, parts=parts, name=name)
-    return [title, *texts, reminder]
+    return [title, reminder, *texts]
 
 
 def _adjust_text(t: Words) -> str:

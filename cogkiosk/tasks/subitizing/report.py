@@ -67,7 +67,9 @@ def _curve_and_tangent(curve: Sigmoid, t: Words) -> list[Curve]:
     flat, slope = float(curve.at(0)), curve.rise * curve.steepness / 4
     top = min(_LAST, curve.bend + (float(curve.at(_LAST)) - flat) / slope)
     return [
-        Curve(list(zip(counts, curve.at(counts), strict=True)), t("fitted model"), dashed=False),
+        Curve(
+            list(zip(counts, curve.at(counts), strict=True)), t("best-fitting line"), dashed=False
+        ),
         Curve([(_FIRST, flat), (_LAST, flat)]),
         Curve(
             [(curve.bend, flat), (top, flat + slope * (top - curve.bend))],

@@ -19,7 +19,7 @@ TASK = Task(
     feedback=texts.feedback,
     columns=procedure.COLUMNS,
     dictionary=dictionary_in(__package__),
-    headline=Headline("range", msg("Subitizing range"), decimals=1, scale=(0, 8)),
+    headline=Headline("range", msg("Dots seen at a glance"), decimals=1, scale=(0, 8)),
     analysis=analysis_in(__package__),
     observer=observer.OBSERVER,
 )
