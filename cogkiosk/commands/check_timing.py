@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from cogkiosk.app import App
 from cogkiosk.commands.output import print_json, print_table
-from cogkiosk.commands.site import terminal_words
+from cogkiosk.commands.site import kiosk_screen, terminal_words
 from cogkiosk.display.clock import Timing, frames_for
 from cogkiosk.display.sdl import SdlDisplay
 from cogkiosk.errors import UserError
@@ -16,7 +16,7 @@ from cogkiosk.scenes.timing_check import PROBLEMS, TimingCheck
 def main(options: Namespace) -> None:
     t = terminal_words(options)
     verdicts: list[Timing] = []
-    with closing(SdlDisplay(windowed=options.windowed)) as display:
+    with closing(SdlDisplay(windowed=options.windowed, screen=kiosk_screen(options))) as display:
         app = App(display)
 
         def on_verdict(timing: Timing) -> None:

@@ -8,7 +8,7 @@ from statistics import median
 
 from cogkiosk.app import App
 from cogkiosk.commands.output import print_json, print_table
-from cogkiosk.commands.site import open_history, terminal_words
+from cogkiosk.commands.site import kiosk_screen, open_history, terminal_words
 from cogkiosk.display import snapshot
 from cogkiosk.display.clock import late_frames
 from cogkiosk.display.sdl import SdlDisplay
@@ -34,7 +34,9 @@ def main(options: Namespace) -> None:
     if options.out:
         _save(Menu(frame_plot_page(t, source, logs, lambda: None)), options.out)
     else:
-        with closing(SdlDisplay(windowed=options.windowed)) as display:
+        with closing(
+            SdlDisplay(windowed=options.windowed, screen=kiosk_screen(options))
+        ) as display:
             app = App(display)
             app.show(Menu(frame_plot_page(t, source, logs, app.quit)))
             app.run()

@@ -8,6 +8,7 @@ from cogkiosk.i18n.catalogues import Languages
 from cogkiosk.i18n.words import Words
 from cogkiosk.run.task import Task
 from cogkiosk.site.folders import choose_data_folder
+from cogkiosk.site.settings_file import read_settings
 from cogkiosk.storage.database import has_history
 from cogkiosk.storage.store import Store
 
@@ -44,3 +45,7 @@ def site_files(options: Namespace, task: Task) -> list[Path]:
 def terminal_words(options: Namespace) -> Words:
     """English unless asked, so that a script's output does not depend on the PC."""
     return Languages(data_folder(options)).words(options.lang) if options.lang else Words()
+
+
+def kiosk_screen(options: Namespace) -> int:
+    return read_settings(data_folder(options)).display
