@@ -158,7 +158,7 @@ def test_days_are_local(add, store, out):
 
 
 def test_bids_is_valid_for_every_test_and_form_and_any_id(add, store, out, cli):
-    for task, form in FORMS:
+    for task, form in sorted(FORMS, key=lambda pair: bool(pair[0].speech)):  # a recorded one last
         run = add(test=task.name, form=form.name, wav=b"RIFF" if task.speech else None)
     ids = [*TYPED, "P1", "p-1", "p_1", "Ø", "日本"]
     for participant in ids:

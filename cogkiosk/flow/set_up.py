@@ -32,7 +32,7 @@ MODES: dict[Mode, tuple[str, str]] = {
 
 
 def mode_text(t: Words, mode: Mode) -> str:
-    return t("Mode: {mode}", mode=t(MODES[mode][0]))
+    return t("Mode") + ": " + t(MODES[mode][0])
 
 
 def save_settings(kiosk: Kiosk, settings: Settings, then: Do, back: Do) -> None:

@@ -172,8 +172,8 @@ def test_history_has_a_page_for_each_test_taken(driver):
         driver.press("Done")
     driver.press("My history")
     assert "Switch cost" in driver.text
-    driver.press("Number sense")
-    assert "Weber fraction" in driver.text
+    driver.press("Next: Number sense")
+    assert "Blur of your count" in driver.text
 
 
 def test_w_matches_an_independent_scorer_on_real_people(reference, expected):
