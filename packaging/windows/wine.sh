@@ -14,10 +14,11 @@ windows() {
 new_prefix() {
   export WINEPREFIX=$1
   # Not through a pipe, which Wine's own services would hold open.
-  # With no home to link to, the prefix gets a desktop of its own.
   HOME=/nonexistent DISPLAY='' timeout 300 wine winecfg -v win10 >/dev/null 2>&1
   wineserver -k || true
   wineserver -w
+  # Wine links the desktop and the like to the home folder. The prefix gets its own.
+  find "$WINEPREFIX/drive_c/users" -type l -execdir sh -c 'rm "$1" && mkdir "$1"' sh {} \;
   # numpy needs functions that Windows has and Wine 8 lacks.
   cp --remove-destination "$2" "$WINEPREFIX/drive_c/windows/system32/"
   wineserver -p
