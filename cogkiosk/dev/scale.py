@@ -22,7 +22,7 @@ from cogkiosk.tasks import task_named
 _SAMPLES = ["change-detection", *["task-switching"] * 19]
 _RUNS_A_PERSON = 5
 _REGULAR_RUNS = 1000  # the guest's, who is the Driver's person
-_SLOW_EXPORTS_UP_TO = 10_000
+_BIDS_UP_TO = 10_000
 # The system's own count for a child would include this process's memory.
 _PROBE = """
 import pathlib, re, sys
@@ -113,7 +113,7 @@ def _commands(folder: Path, size: int) -> Iterator[tuple[str, str]]:
     yield "`merge`, all new", _command(out, "merge", backup)
     yield "`merge`, all known", _command(out, "merge", backup)
     backup.unlink()
-    for kind in ("csv", "xlsx", "bids") if size <= _SLOW_EXPORTS_UP_TO else ("csv",):
+    for kind in ("csv", "xlsx", "bids") if size <= _BIDS_UP_TO else ("csv", "xlsx"):
         shutil.rmtree(out)
         yield (
             f"`export --format {kind}`",
