@@ -55,8 +55,6 @@ class Block:
     material: str | None
     paces: Sequence[float]
     pace: Estimate
-    speed_ups: int | None
-    slow_downs: int | None
     accuracy: float | None
 
     @property
@@ -141,13 +139,8 @@ def _block(rows: Sequence[Row], remembered: bool) -> Block:
     else:
         pace = Estimate(fmean(paces[-3:]), note=NO_INTERVAL) if remembered else withheld(FORGOTTEN)
 
-    def total(name: str) -> int | None:
-        return None if rows[0][name] is None else sum(row[name] or 0 for row in rows)
-
     accuracy = _mean([row["correct"] for row in rows if row["correct"] is not None]).value
-    return Block(
-        rows[0]["material"], paces, pace, total("speed_ups"), total("slow_downs"), accuracy
-    )
+    return Block(rows[0]["material"], paces, pace, accuracy)
 
 
 def _slowed_down(rows: Sequence[Row]) -> list[bool]:
