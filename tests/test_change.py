@@ -3,6 +3,9 @@
 import math
 from dataclasses import replace
 from datetime import timedelta
+from itertools import combinations
+from pathlib import Path
+from statistics import NormalDist, fmean
 
 import numpy as np
 import pygame
@@ -13,8 +16,10 @@ from cogkiosk.display.items import Box, Picture, Text
 from cogkiosk.display.snapshot import render
 from cogkiosk.i18n.catalogues import Languages
 from cogkiosk.i18n.words import Words
+from cogkiosk.kit.registry import all_tasks, task_named
 from cogkiosk.kit.scores import ONE_ANSWER, Estimate, withheld
-from cogkiosk.run.change import CAVEAT, change_since, change_text
+from cogkiosk.run.change import CAVEAT, PRACTICE_HELPS, change_since, change_text
+from cogkiosk.run.difference import difference
 from cogkiosk.run.records import Sitting
 from cogkiosk.run.summary import Summary
 from cogkiosk.scenes.overview import overview_page
@@ -23,8 +28,8 @@ from cogkiosk.scenes.take_away import take_away_page
 from cogkiosk.tasks.change_detection import scoring
 from cogkiosk.ui import theme
 from cogkiosk.ui.canvas import Action
-from tests.benchmarks.false_alarms import CASES, any_of, simulate, told_rate
-from tests.helpers import MEMORY
+from tests.benchmarks.false_alarms import CASES, on_some_day, one_test, told_rate
+from tests.helpers import MEMORY, observer, result_without_a_screen
 from tests.test_layout import faults
 from tests.test_pdf import battery, earlier_runs, taken
 
@@ -50,10 +55,28 @@ def text_of(picture):
 
 
 def test_each_limit_combines_the_arms_that_point_its_way():
-    change = change_since(scored(2, 6, 5.7, 7.2), [scored(1, 3, 2.5, 3.4)], MEMORY)
-    assert change.difference == 3
-    assert 1 <= (3 - change.low) / math.hypot(0.3, 0.4) <= 1.25
-    assert 1 <= (change.high - 3) / math.hypot(1.2, 0.5) <= 1.25
+    now, then = scored(2, 6, 5.7, 7.2), scored(1, 3, 2.5, 3.4)
+    value, low, high = change_since(now, [then], MEMORY, day_sd=0).difference
+    assert value == 3
+    assert 1 <= (3 - low) / math.hypot(0.3, 0.4) <= 1.25
+    assert 1 <= (high - 3) / math.hypot(1.2, 0.5) <= 1.25
+
+
+def test_the_day_sds_are_those_of_the_manual():
+    page = (Path(__file__).parents[1] / "docs" / "results.md").read_text("utf-8")
+    for task in (task for task in all_tasks() if task.headline.has_interval):
+        unit = " in log units" * task.headline.in_logs
+        assert f"| `{task.name}` | {task.headline.day_sd:g}{unit} |" in page
+
+
+def test_two_days_are_added_to_the_variance_on_the_scores_own_scale():
+    two_days = NormalDist().inv_cdf(0.98) * math.sqrt(2)
+    found = difference(Estimate(4, 4, 4), Estimate(3, 3, 3), MEMORY.headline, None)
+    assert found == pytest.approx((1, 1 - 0.3 * two_days, 1 + 0.3 * two_days))
+    headline = task_named("choice-reaction").headline
+    found = difference(Estimate(600, 600, 600), Estimate(500, 500, 500), headline, None)
+    ends = (600 * math.exp(way * 0.09 * two_days) - 500 for way in (-1, 1))
+    assert found == pytest.approx((100, *ends))
 
 
 def test_the_latest_earlier_comparable_run_is_used():
@@ -80,30 +103,62 @@ def test_a_doubtful_score_gets_no_verdict(doubt):
 
 
 def test_a_battery_needs_a_larger_difference():
-    run, history = scored(2, 4.4, 3.6, 5.2), [scored(1, 3, 2.2, 3.8)]
-    assert change_since(run, history, MEMORY).clear
-    assert not change_since(replace(run, sitting=Sitting("s", "B", 5)), history, MEMORY).clear
+    alone, history = scored(2, 4.7, 3.9, 5.5), [scored(1, 3, 2.2, 3.8)]
+    one_of_five = replace(alone, sitting=Sitting("s", "B", 5))
+    assert change_since(alone, history, MEMORY).difference.clear
+    assert not change_since(one_of_five, history, MEMORY).difference.clear
 
 
 @pytest.mark.parametrize(
-    ("value", "verdict", "difference"),
-    [(5, "higher", "+2.0 (+1."), (1, "lower", "−2.0 (−2."), (3.2, "No clear change", "+0.2 (−0.")],
+    ("value", "verdict", "size"),
+    [
+        (5, "higher", "+2.0 (+0.9 to +3.1)"),
+        (1, "lower", "−2.0 (−3.1 to −0.9)"),
+        (3.2, "No clear change", "+0.2 (−0.9 to +1.3)"),
+    ],
 )
-def test_the_verdict_in_words(value, verdict, difference):
+def test_the_verdict_in_words(value, verdict, size):
     t, earlier = Words(), scored(1, 3, 2.5, 3.5)
     change = change_since(scored(2, value, value - 0.5, value + 0.5), [earlier], MEMORY)
     text = change_text(t, change, MEMORY)
-    assert all(part in text for part in (verdict, difference, t.moment(earlier.started), CAVEAT))
+    parts = verdict, size, t.moment(earlier.started), CAVEAT, PRACTICE_HELPS
+    assert all(part in text for part in parts)
 
 
 def test_an_unchanged_person_is_rarely_told_of_a_change_and_a_changed_one_often(monkeypatch):
     case = CASES[0]
     monkeypatch.setattr(scoring, "_fit_with_lapses", lambda tallies: Estimate(0))  # It is slow.
-    same = [simulate(case, 0, seed) for seed in range(60)]
-    changed = [simulate(case, 1, seed) for seed in range(60, 70)]
+    same = [one_test(case, 0, seed) for seed in range(60)]
+    changed = [one_test(case, 1, seed) for seed in range(60, 70)]
     assert told_rate(same, same) <= 0.05
-    assert any_of([told_rate(same, same, 3)] * 3) <= 0.05
     assert told_rate(same, changed) > 0.5
+
+
+@pytest.mark.parametrize("case", CASES[-3:], ids=lambda case: case.test)
+def test_good_and_bad_days_alone_rarely_move_a_precise_score_clearly(case):
+    headline = task_named(case.test).headline
+    results = [result_without_a_screen(on_some_day(case, 1, seed), seed) for seed in range(500)]
+    pairs = list(combinations((result.scores[headline.score] for result in results), 2))[::7]
+
+    def told(day_sd):
+        return fmean(own.clear for pair in pairs if (own := difference(*pair, headline, day_sd)))
+
+    assert told(None) <= 0.05 < told(0)
+
+
+def test_a_sites_own_day_sd_decides_the_verdict(start):
+    def second_result(**settings):
+        driver = start("personal", later=timedelta(days=1), **settings)
+        for rt_ms in (450, 750):
+            driver.press(task.title)
+            driver.finish(observer(task, rt_ms=rt_ms, accuracy=1))
+            text = driver.text
+            driver.press("Done")
+        return text
+
+    task = task_named("choice-reaction")
+    assert "Slower than on" in second_result()
+    assert "No clear change" in second_result(day_sds={task.name: 0.4})
 
 
 @every_language

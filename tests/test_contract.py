@@ -80,6 +80,8 @@ def test_the_design_survives_a_pause_dropped_frames_and_a_crash(task, form, driv
     done = [tuple(a.row[name] for name in plan[0]._fields) for a in after if a.scored]
     skipped = Counter(plan) - Counter(done)
     assert not Counter(done) - Counter(plan)
+    if form.time_limit:
+        return  # Its plan is longer than anyone can finish.
     assert not skipped or (form.name, {c.part for c in skipped}) == ("fixed-pace", {1})
 
 

@@ -1,4 +1,4 @@
-"""200 kills at random moments: no committed trial is lost, and no file is damaged."""
+"""250 kills at random moments: no committed trial is lost, and no file is damaged."""
 
 import multiprocessing
 import os
@@ -12,8 +12,10 @@ from random import Random
 import pytest
 
 from cogkiosk.export.exporting import Request, export
+from cogkiosk.kit.registry import task_named
 from cogkiosk.simulation.simulate import Simulation
 from cogkiosk.storage import schema
+from cogkiosk.storage.background import BackgroundSaver
 from cogkiosk.storage.merge import merge
 from cogkiosk.storage.runs import Runs
 from cogkiosk.storage.store import Store
@@ -22,7 +24,7 @@ from tests.histories import add_run, add_trials, contents, person
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork")
 
-KILLS = 50  # in each of four kinds of work
+KILLS = 50  # in each of five kinds of work
 REWRITE = """
     ALTER TABLE attempts ADD COLUMN copy TEXT;
     UPDATE attempts SET copy = data, data = '';
@@ -90,6 +92,38 @@ def test_in_a_run(data_dir):
         assert told.value <= len(saved)
         reached.add(len(saved))
     assert len(reached) > 10
+
+
+def test_in_a_run_against_the_clock_with_a_slow_disk(data_dir):
+    """The disk may lag behind the answers, but never by more than a second of test time."""
+    history(data_dir, "a")
+    answered_at = multiprocessing.get_context("fork").RawArray("d", 200)
+
+    def take_a_test(folder):
+        append, append_all = BackgroundSaver.append, Runs.append_all
+
+        def append_and_tell(self, attempt, now):
+            append(self, attempt, now)
+            answered_at[attempt.number] = time.monotonic()
+
+        def slowly(*arguments):
+            time.sleep(0.03)
+            append_all(*arguments)
+
+        BackgroundSaver.append, Runs.append_all = append_and_tell, slowly  # in the child alone
+        Simulation(task_named("symbol-match"), observer={"rt_ms": 600}).run(Store(folder), seed=1)
+
+    def forget():
+        answered_at[:] = [0] * len(answered_at)
+
+    lost = []
+    for folder in kills(data_dir, take_a_test, before_each=forget):
+        runs = [own for own in reopened(folder).values() if own[0].test == "symbol-match"]
+        saved = [attempt.number for _, attempts, _ in runs for attempt in attempts]
+        assert saved == list(range(1, len(saved) + 1))
+        lost.append(unsaved := [when for when in answered_at[len(saved) + 1 :] if when])
+        assert not unsaved or unsaved[-1] - unsaved[0] <= 1
+    assert any(lost)
 
 
 def test_in_a_migration(data_dir, monkeypatch):

@@ -54,6 +54,8 @@ every_form = named((task, form) for task in all_tasks() for form in task.forms)
 def hint_for_reversed_buttons(task):
     if task.name in pass_rates.PACE_TESTS:
         return PACE_MIXED_UP
+    if task.name == "symbol-match":  # Its buttons have no order that could be turned round.
+        return MANY_WRONG
     return WRONG_MOMENT if task is DIGITS else MIXED_UP
 
 

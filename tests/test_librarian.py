@@ -38,7 +38,7 @@ def test_a_new_library_offers_nothing_long_or_spoken_and_an_old_one_keeps_its_of
 
     driver = start()
     set_up_a_library(driver)
-    every_form = [form for task in all_tasks() for form in task.forms]
+    every_form = [form for task in all_tasks() for form in task.forms_as_offered]
     suitable = [form for form in every_form if form.minutes <= 10 and not form.aloud]
     assert offered(driver) == suitable != every_form == offered(start("library"))
 

@@ -55,3 +55,8 @@ def test_text_fills_the_bounds_that_the_layout_test_uses(align):
     room = bounds(text)
     drawn = [xs.min(), ys.min(), xs.max(), ys.max()]
     assert drawn == pytest.approx([room.x, room.y, room.right, room.bottom], abs=3)
+
+
+def test_a_hairline_frame_stays_hollow():
+    pixels = ink(Box(Rect(50, 50, 100, 100), "#FFFFFF", outline=0.3))
+    assert (pixels[100, 100], pixels[50, 100]) == (0, pytest.approx(1, abs=0.1))

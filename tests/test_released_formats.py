@@ -67,6 +67,7 @@ def test_version_1_opens_whole_with_the_same_scores(version_1):
         for run in store.runs.all():
             task = task_named(run.test)
             driver.app.start(review(driver.kiosk, run))
+            driver.until(lambda: driver.screen != "job")  # New scores are added to the old runs.
             assert driver.screen == ("result" if run.finished else "unfinished")
             scores = task.analysis().score(scored_rows(store.runs.attempts(run))).scores
             for name, stored in run.scores.items():

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from cogkiosk.dev.tour import FirstKey
 from cogkiosk.i18n.words import Words
+from cogkiosk.kit import speeded
 from cogkiosk.kit.registry import all_tasks, task_named
 from cogkiosk.kit.scores import Estimate
 from cogkiosk.run.summary import Summary
@@ -75,8 +76,12 @@ def test_a_withheld_result_says_why_and_offers_another_try_with_the_lesson(drive
 
 @every_task
 def test_no_warning_or_reason_on_a_result_speaks_of_a_symbol(task):
-    module = importlib.import_module(task.trial.__module__.rpartition(".")[0] + ".scoring")
-    texts = [own for name, own in vars(module).items() if name.isupper() and isinstance(own, str)]
+    modules = (
+        importlib.import_module(f"{task.trial.__module__.rpartition('.')[0]}.scoring"),
+        speeded,
+    )
+    named = [pair for module in modules for pair in vars(module).items()]
+    texts = [own for name, own in named if name.isupper() and isinstance(own, str)]
     shown = [task.everyday.without_symbols.get(text, text) for text in texts]
     assert shown
     assert [text for text in shown if re.search(r"\b(K|Kmax|w)\b|d′", text)] == []

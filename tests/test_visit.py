@@ -119,8 +119,10 @@ def test_arrows_and_tab_move_the_focus_and_space_presses(driver):
 
     for key, label in [
         ("Shift+Tab", "Slovenčina"),
+        ("Tab", "The full set"),
         ("Tab", "Visual memory"),
         ("Down", "Digit watch"),
+        ("Down", "Quick choice"),
         ("Down", "My results"),
     ]:
         driver.key(key)

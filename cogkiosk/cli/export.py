@@ -10,20 +10,21 @@ from itertools import islice
 from pathlib import Path
 
 from cogkiosk.cli.output import print_json, print_table, show_progress
-from cogkiosk.cli.site import data_folder, open_history, terminal_words
+from cogkiosk.cli.site import data_folder, filters, open_history, terminal_words
 from cogkiosk.export.exporting import Exported, export, writers
 from cogkiosk.export.writer import Request
 from cogkiosk.i18n.words import Words
+from cogkiosk.site.settings_file import read_settings
 
 _MOST_LISTED = 40
 
 
 def main(options: Namespace) -> None:
     t = terminal_words(options)
-    filters = {name: getattr(options, name) for name in ("participant", "test", "since", "until")}
-    request = Request(options.format, options.out, names=not options.no_names, **filters)
+    request = Request(options.format, options.out, names=not options.no_names, **filters(options))
     if request.format == "pdf":
-        request = replace(request, t=t, paper=options.paper or _site_paper(options))
+        site = read_settings(data_folder(options))
+        request = replace(request, t=t, paper=options.paper or site.paper, day_sds=site.day_sds)
     with closing(open_history(options)) as store:
         exported = export(store, request, show_progress)
     for remark in _remarks(request, exported):
@@ -33,12 +34,6 @@ def main(options: Namespace) -> None:
             print_json({"file": str(path), "rows": rows})
     else:
         _print_files(exported, t)
-
-
-def _site_paper(options: Namespace) -> str:
-    from cogkiosk.site.settings_file import read_settings  # No other format needs the settings.
-
-    return read_settings(data_folder(options)).paper
 
 
 def _remarks(request: Request, exported: Exported) -> Iterator[str]:

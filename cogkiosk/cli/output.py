@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from cogkiosk.i18n.words import Words
+from cogkiosk.run.group import FEWEST_PEOPLE
 
 _Thing = TypeVar("_Thing")
 
@@ -19,7 +20,7 @@ def print_results(records: Iterable[Mapping[str, Any]], t: Words, *, as_json: bo
         if as_json:
             print_json(record)
             continue
-        skipped = ("scores", "warnings", "test")
+        skipped = ("scores", "warnings", "test", "change")
         facts = [
             f"{k} {_figure(v)}" for k, v in record.items() if k not in skipped and v is not None
         ]
@@ -34,6 +35,35 @@ def print_results(records: Iterable[Mapping[str, Any]], t: Words, *, as_json: bo
         print_table(rows)
         for warning in record["warnings"]:
             print("  !", t(warning))
+        if "change" in record:
+            print(" ", _change_line(record["change"], t))
+
+
+def _change_line(change: Mapping[str, Any] | None, t: Words) -> str:
+    if not change:
+        return t("Not compared: a score is missing or in doubt, or the form differs.")
+    run = change["from"] or "-"
+    if change["clear"]:
+        verdict = t("A clear change from run {run}.", run=run)
+    else:
+        verdict = t("No clear change from run {run}.", run=run)
+    step, low, high = (_figure(change[part]) for part in ("difference", "low", "high"))
+    interval = t("{low} to {high}", low=low, high=high)
+    size = t("Difference: {difference} ({interval}).", difference=step, interval=interval)
+    return f"{verdict} {size}"
+
+
+def print_summaries(records: Sequence[Mapping[str, Any]], t: Words, *, as_json: bool) -> None:
+    if as_json:
+        for record in records:
+            print_json(record)
+    elif records:
+        headings = [t("test"), t("form"), t("score"), t("people"), t("median"), "q1", "q3"]
+        headings += [t("reliability"), t("retested"), t("retest r"), t("day SD")]
+        rows = [[*list(record.values())[:-1], *record["retest"].values()] for record in records]
+        print_table([headings, *([_figure(cell) for cell in row] for row in rows)])
+        if any(None in row for row in rows):
+            print(" ", t("A figure needs at least {n} people with a score.", n=FEWEST_PEOPLE))
 
 
 def print_table(rows: Sequence[Sequence[object]]) -> None:

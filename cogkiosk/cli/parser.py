@@ -65,20 +65,25 @@ def _parser() -> argparse.ArgumentParser:
     add("--refresh", type=_within(float, 10, 500), default=60, metavar="HZ", help="default: 60")
     add("--drop-rate", type=_within(float, 0, 1), default=0, metavar="P", help="of frames")
 
-    add = command("score", "score", "score a table of trials").add_argument
+    score = command("score", "score", "score a table of trials")
+    add = score.add_argument
     add("test", metavar="TEST")
     add("file", type=Path, metavar="FILE", help="CSV, TSV or xlsx")
     add("--encoding", help="such as cp1250; default: recognised from the file")
+    add = score.add_mutually_exclusive_group().add_argument
+    add("--change", action="store_true", help="compare each later run with the person's first")
+    add("--summary", action="store_true", help="give the group's figures, and not each run's")
 
-    add = command("export", "export", "write the stored runs to files").add_argument
+    export = command("export", "export", "write the stored runs to files")
+    add = export.add_argument
     add("--format", choices=["csv", "xlsx", "bids", "pdf", "pyvdt", "counts"], required=True)
     add("--no-names", action="store_true", help="leave out names, tags, comments and recordings")
     add("--paper", choices=["A4", "Letter"], help="of a PDF; default: the kiosk's setting")
     add("--out", type=_folder, required=True, metavar="DIR")
-    add("--participant", type=_participant, metavar="ID", help="only this person's runs")
-    add("--test", metavar="TEST", help="only this test's runs")
-    add("--since", type=_day, metavar="DATE", help="only runs on or after this day (YYYY-MM-DD)")
-    add("--until", type=_day, metavar="DATE", help="only runs on or before this day")
+    _add_filters(export)
+    _add_filters(
+        command("summary", "summary", "give the group's figures and each test's reliability")
+    )
 
     add = command("backup", "backup", "write a consistent copy of the history").add_argument
     add("file", type=Path, metavar="FILE")
@@ -125,6 +130,14 @@ def _add_shared(parser: argparse.ArgumentParser, *, window: bool) -> None:
     add("--json", action="store_true", help="print one JSON object a line")
     if window:
         add("--windowed", action="store_true", help="use a window, not the whole screen")
+
+
+def _add_filters(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--participant", type=_participant, metavar="ID", help="only this person's runs")
+    add("--test", metavar="TEST", help="only this test's runs")
+    add("--since", type=_day, metavar="DATE", help="only runs on or after this day (YYYY-MM-DD)")
+    add("--until", type=_day, metavar="DATE", help="only runs on or before this day")
 
 
 def _add_test(parser: argparse.ArgumentParser) -> None:

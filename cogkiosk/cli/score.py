@@ -1,13 +1,78 @@
 """`cogkiosk score`."""
 
 from argparse import Namespace
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from cogkiosk.api import score_file
-from cogkiosk.cli.output import print_results, with_progress
-from cogkiosk.cli.site import terminal_words
+from cogkiosk.cli.output import print_results, print_summaries, with_progress
+from cogkiosk.cli.site import data_folder, terminal_words
+from cogkiosk.kit.registry import task_named
+from cogkiosk.kit.scores import UNFINISHED, Estimate
+from cogkiosk.kit.task import Task
+from cogkiosk.run.difference import difference
+from cogkiosk.run.group import Person, group_summary
+from cogkiosk.site.settings_file import read_settings
+
+Record = dict[str, Any]
 
 
 def main(options: Namespace) -> None:
-    t = terminal_words(options)
-    records = score_file(options.test, options.file, options.encoding, progress=with_progress)
+    t, task = terminal_words(options), task_named(options.test)
+    records = score_file(task.name, options.file, options.encoding, progress=with_progress)
+    if options.summary:
+        print_summaries(list(_summaries(task, records)), t, as_json=options.json)
+        return
+    if options.change:
+        _add_changes(task, records, read_settings(data_folder(options)).day_sds.get(task.name))
     print_results(records, t, as_json=options.json)
+
+
+def _add_changes(task: Task, records: Sequence[Record], day_sd: float | None) -> None:
+    firsts: dict[tuple[str | None, str], Record] = {}
+    seen: set[str | None] = set()
+    for record in records:
+        person = record["participant"]
+        first = firsts.get((person, record["form"]))
+        if person in seen:
+            record["change"] = first and _change(task, first, record, day_sd)
+        seen.add(person)
+        if not first and _is_finished(task, record):
+            firsts[person, record["form"]] = record
+
+
+def _change(task: Task, first: Record, later: Record, day_sd: float | None) -> Record | None:
+    found = difference(_headline(task, later), _headline(task, first), task.headline, day_sd)
+    if not found or first["warnings"] or later["warnings"]:
+        return None
+    step, low, high = found
+    return {
+        "from": first.get("run"),
+        "difference": step,
+        "low": low,
+        "high": high,
+        "clear": found.clear,
+    }
+
+
+def _summaries(task: Task, records: Sequence[Record]) -> Iterator[Record]:
+    forms = defaultdict[str, dict[str | None, list[Estimate]]](dict)
+    for record in records:
+        if _is_finished(task, record):
+            forms[record["form"]].setdefault(record["participant"], []).append(
+                _headline(task, record)
+            )
+    for form, people in sorted(forms.items()):
+        yield group_summary(
+            task.name, form, task.headline, [Person(*own[:2]) for own in people.values()]
+        )
+
+
+def _headline(task: Task, record: Record) -> Estimate:
+    return Estimate(**record["scores"][task.headline.score])
+
+
+def _is_finished(task: Task, record: Record) -> bool:
+    """Our own export also holds runs that were stopped, which are nobody's first run."""
+    return _headline(task, record).reason != UNFINISHED

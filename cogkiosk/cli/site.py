@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 from cogkiosk.errors import UserError
 from cogkiosk.i18n.catalogues import Languages
@@ -23,6 +24,10 @@ def open_history(options: Namespace) -> Store:
     if not has_history(folder):
         raise UserError(f"there is no history in {folder}; check --data-dir")
     return Store(folder)
+
+
+def filters(options: Namespace) -> dict[str, Any]:
+    return {name: getattr(options, name) for name in ("participant", "test", "since", "until")}
 
 
 def site_files(options: Namespace, task: Task) -> list[Path]:

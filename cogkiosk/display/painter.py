@@ -80,11 +80,11 @@ class Painter:
 
     def _box(self, box: Box, colour: pygame.Color) -> Iterator[_Stamp]:
         x, y, width, height = (round(value) for value in box.rect)
-        corner = min(round(max(box.radius, box.outline)), width // 2, height // 2)
+        outline = max(1.0, round(box.outline * 4) / 4) if box.outline else 0.0
+        corner = min(round(max(box.radius, outline)), width // 2, height // 2)
         if corner < 1:
             yield _Stamp(colour, (x, y, width, height))
             return
-        outline = max(1.0, round(box.outline * 4) / 4) if box.outline else 0.0
         texture = self._texture(sprites.rounded, corner, outline)
         for row, (from_y, from_h, to_y, to_h) in enumerate(_slices(y, height, corner)):
             for column, (from_x, from_w, to_x, to_w) in enumerate(_slices(x, width, corner)):

@@ -13,7 +13,7 @@ from cogkiosk.export.drafts import Written, file_safe
 from cogkiosk.export.staging import staged
 from cogkiosk.export.whole_run import WholeRun
 from cogkiosk.export.writer import Job, Request, Writer
-from cogkiosk.kit.registry import all_tasks, task_named
+from cogkiosk.kit.registry import all_tasks
 from cogkiosk.kit.task import Listing
 from cogkiosk.progress import Progress, unwatched
 from cogkiosk.run.records import listing_of
@@ -21,7 +21,7 @@ from cogkiosk.storage.damage import description, note_damage, set_aside
 from cogkiosk.storage.reader import DamagedError, DamagedRunError
 from cogkiosk.storage.rescoring import up_to_date
 from cogkiosk.storage.run_rows import decode_run
-from cogkiosk.storage.selection import Selection, snapshot
+from cogkiosk.storage.selection import Selection, select, snapshot
 from cogkiosk.storage.store import Store
 
 
@@ -92,19 +92,9 @@ def _whole_run(store: Store, tests: Mapping[str, Listing], row: sqlite3.Row) -> 
 def _selection(store: Store, request: Request, writer: Writer) -> Selection:
     if not writer.of_runs and (request.participant or request.test):
         raise UserError(request.t("the counts cannot be split by participant or test"))
-    if request.test is not None and not Selection(store.database, test=request.test).counts():
-        task_named(request.test)  # This refuses a name that is neither stored nor one of ours.
-    person = store.profiles.find(request.participant) if request.participant else None
-    if request.participant and not person:
-        raise UserError(request.t("there is no participant '{id}'", id=request.participant))
-    if request.since and request.until and request.since > request.until:
-        raise UserError(request.t("the first day is after the last"))
-    return Selection(
-        store.database,
-        profile=person.id if person else None,
+    return replace(
+        select(store, request.t, request.participant, request.test, request.since, request.until),
         test=request.test or writer.only_test,
-        since=request.since,
-        until=request.until,
         status="finished" if writer.only_finished else None,
     )
 

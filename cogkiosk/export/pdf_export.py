@@ -34,7 +34,9 @@ def write(job: Job) -> None:
         history = list(current(history_up_to(store.database, run)))
         if not request.names:
             history = [impersonal(other, task) for other in history]
-        sheet = sheet_of(Summary(t, run, history), profile, attempts, request.paper)
+        sheet = sheet_of(
+            Summary(t, run, history, request.day_sds), profile, attempts, request.paper
+        )
         job.drafts.write(_file_name(whole), pdf_bytes([sheet], t(task.title)))
 
 

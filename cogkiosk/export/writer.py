@@ -1,6 +1,6 @@
 """What each export format provides, and what it is given."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -25,6 +25,7 @@ class Request:
     until: date | None = None
     t: Words = field(default_factory=Words)
     paper: str = "A4"
+    day_sds: Mapping[str, float] = field(default_factory=dict)  # A PDF's verdict uses the site's.
 
 
 class Job(NamedTuple):

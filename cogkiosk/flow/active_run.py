@@ -15,9 +15,10 @@ from cogkiosk.run.example import Teaching
 from cogkiosk.run.player import Player
 from cogkiosk.run.practice import PASSED
 from cogkiosk.run.queue import TrialQueue
-from cogkiosk.run.records import Attempt, Run, score_attempts
+from cogkiosk.run.records import Attempt, Outcome, Run, score_attempts
 from cogkiosk.scenes.scene import Postpone, Quit, Stop
 from cogkiosk.site.calibration import measured_density, visual_angle
+from cogkiosk.storage.background import BackgroundSaver
 from cogkiosk.storage.trusted_time import note_activity
 
 
@@ -30,6 +31,7 @@ class ActiveRun:
         self.refresh_hz = run.refresh_hz  # A resumed run may be on another screen than it began on.
         self.opens_paused = False  # The window lost its focus during the screen check.
         self.result: Result | None = None
+        self._saver: BackgroundSaver | None = None
 
     @property
     def teaching(self) -> Teaching:
@@ -38,8 +40,7 @@ class ActiveRun:
     @property
     def minutes_left(self) -> int:
         """Of the counted trials. A form's minutes include one for learning the test."""
-        done, total = self.queue.progress
-        return math.ceil(max(1, self.form.minutes - 1) * (1 - done / total))
+        return math.ceil(max(1, self.form.minutes - 1) * (1 - self.queue.progress.share))
 
     @contextmanager
     def until_stopped(self) -> Iterator[None]:
@@ -56,7 +57,24 @@ class ActiveRun:
         finally:
             self.hooks.close()
 
+    @contextmanager
+    def playing(self) -> Iterator[None]:
+        """A test against the clock has no time to wait for the disk, so a thread saves for it."""
+        self.update(playing=True)
+        if self.form.time_limit and self.kiosk.store.database.folder:
+            self._saver = BackgroundSaver(self.kiosk.store.runs, self.run)
+        try:
+            yield
+        finally:
+            self._stop_saver()
+
+    def _stop_saver(self) -> None:
+        saver, self._saver = self._saver, None
+        if saver:
+            saver.close()
+
     def update(self, **changes: Any) -> None:
+        self._stop_saver()
         self.run = replace(self.run, last_active=self.kiosk.now(), **changes)
         self.kiosk.store.runs.save(self.run)
         reading = self.kiosk.read_clock()
@@ -73,13 +91,23 @@ class ActiveRun:
         self.queue.record(attempt)
         if verdict := self.queue.verdict:
             attempt = attempt._replace(row={**attempt.row, PASSED: int(verdict.passed)})
-        self.kiosk.store.runs.append(self.run, attempt, self.kiosk.now(), wav)
+        if self._saver and not wav:
+            self._saver.append(attempt, self.kiosk.now())
+        else:
+            self._stop_saver()
+            self.kiosk.store.runs.append(self.run, attempt, self.kiosk.now(), wav)
+
+    def record_abandoned(self, outcome: Outcome, shown_ms: float = 0) -> None:
+        """Store a trial that was cut short. If it used the last of the test time, score the run."""
+        self.record(self.queue.abandoned(outcome, shown_ms))
+        if self.queue.finished:
+            self.finish()
 
     def record_trial(self, player: Player, field_side: float) -> Attempt:
         """Store a trial that was played to its end. After the last one, score the run too."""
         attempt, wav = self.hooks.after_trial(self.queue.played(player), player)
         self.record(attempt, wav)
-        if len(self.queue.attempts) == 1 or self.queue.finished:
+        if self.queue.finished or (len(self.queue.attempts) == 1 and not self._saver):
             self._note_field_size(field_side)
         if self.queue.finished:
             self.finish()

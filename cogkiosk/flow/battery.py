@@ -16,7 +16,7 @@ from cogkiosk.kit.registry import task_named
 from cogkiosk.run.records import Sitting
 from cogkiosk.scenes.battery import battery_page, rest_page
 from cogkiosk.scenes.countdown import Countdown
-from cogkiosk.scenes.instructions import form_text
+from cogkiosk.scenes.home import duration_text
 from cogkiosk.scenes.menu import Menu
 from cogkiosk.scenes.scene import VisitOver
 from cogkiosk.site.settings import Battery, Step
@@ -50,7 +50,10 @@ def take_battery(
         elif choice == "skip":
             skipped.append(left[0])
         elif choice == "stop":
-            texts = t("Stop all the tests?"), t("The remaining tests are left out.")
+            texts = (
+                t("Stop all the tests?"),
+                t("You keep the results that you have. The remaining tests are left out."),
+            )
             if (yield from confirm(t, *texts, t("Stop all the tests"))):
                 break
         elif choice:
@@ -81,4 +84,7 @@ def _take_step(kiosk: Kiosk, sitting: Sitting, test: str, form: str) -> Flow[boo
 
 def step_text(kiosk: Kiosk, step: Step) -> str:
     t, task = kiosk.t, task_named(step[0])
-    return f"{t(task.title)} · {form_text(t, kiosk.timed(task, task.form(step[1])))}"
+    form = kiosk.timed(task, task.form(step[1]))
+    return " · ".join(
+        filter(None, [t(task.title), task.form_label(form.name, t), duration_text(t, form)])
+    )

@@ -17,8 +17,13 @@ from cogkiosk.run.summary import Summary
 from cogkiosk.scenes.home import HomeCard, Start, home_page, waiting_page
 from cogkiosk.scenes.menu import Menu
 from cogkiosk.scenes.scene import VisitOver
+from cogkiosk.site.settings import FULL_SET, battery_title
 from cogkiosk.ui.canvas import Action
 from cogkiosk.ui.page import Page
+
+# A newcomer who reads every page takes this much longer than a test's stated minutes. The benchmark
+# full_set.py measures it.
+_READING_MINUTES = 1
 
 _CHANGE_PROFILE = "change profile"
 
@@ -48,14 +53,17 @@ def _page(kiosk: Kiosk) -> Page:
 
 
 def _start(kiosk: Kiosk) -> Start | None:
-    settings = kiosk.settings
-    battery = next((own for own in settings.batteries if own.name == settings.start_with), None)
+    battery = kiosk.settings.battery_named(kiosk.settings.start_with or FULL_SET)
     if not (battery and battery.tests):
         return None
     steps = [(task_named(test), form) for test, form in battery.tests]
     minutes = sum(kiosk.timed(task, task.form(form)).minutes for task, form in steps)
-    rests = math.ceil((len(steps) - 1) * battery.rest_seconds / 60)
-    return Start(battery.name, [task for task, _ in steps], minutes + rests, battery)
+    minutes += len(steps) * _READING_MINUTES + math.ceil(
+        (len(steps) - 1) * battery.rest_seconds / 60
+    )
+    return Start(
+        battery_title(kiosk.t, battery.name), [task for task, _ in steps], minutes, battery
+    )
 
 
 def _score(kiosk: Kiosk, card: Task) -> str:

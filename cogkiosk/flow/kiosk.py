@@ -18,6 +18,7 @@ from cogkiosk.kit.registry import all_tasks
 from cogkiosk.kit.scores import Result
 from cogkiosk.kit.task import Form, Task
 from cogkiosk.run.records import Profile, Run
+from cogkiosk.run.summary import Summary
 from cogkiosk.site.settings import Settings
 from cogkiosk.site.throttle import Throttle
 from cogkiosk.storage.counts import Counted, count
@@ -168,6 +169,9 @@ class Kiosk:
         if self.trusted:
             return run
         return replace(run, comment="", tag=run.tag if self.policy.people_edit_their_runs else "")
+
+    def summary(self, run: Run, history: Sequence[Run]) -> Summary:
+        return Summary(self.t, self.as_shown(run), history, self.settings.day_sds)
 
     def name_of(self, profile: Profile) -> str:
         if self.present.role is Role.VISITOR:

@@ -73,8 +73,20 @@ def practise(active: ActiveRun) -> Flow[None]:
             case Next.TEST:
                 queue.start_test_anyway()
     if queue.practice_just_ended:
-        rounds = None if teaching.form.blocks or teaching.form.break_every == 1 else queue.total
-        yield from wait(active, pages.ready(queue.verdict, rounds, active.minutes_left))
+        yield from wait(active, pages.ready(teaching.lesson, queue.verdict, _length(active)))
+
+
+def _length(active: ActiveRun) -> str:
+    t, queue, form = active.kiosk.t, active.queue, active.form
+    if queue.seconds:
+        return t("You have {seconds} seconds. A pause stops the clock.", seconds=queue.seconds)
+    minutes = t.plural(
+        "It takes about {n} minute.", "It takes about {n} minutes.", active.minutes_left
+    )
+    if form.blocks or form.break_every == 1:
+        return minutes
+    rounds = t.plural("The test has {n} round.", "The test has {n} rounds.", queue.total)
+    return f"{rounds} {minutes}"
 
 
 def _answers(teaching: Teaching, about: Value) -> list[Still]:

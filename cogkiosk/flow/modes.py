@@ -31,7 +31,11 @@ class Policy:
         return {
             task.name: names
             for task in (all_tasks() if self.short_and_silent else ())
-            if len(names := tuple(form.name for form in task.forms if _suits_a_library(form)))
+            if len(
+                names := tuple(
+                    form.name for form in task.forms_as_offered if _suits_a_library(form)
+                )
+            )
             < len(task.forms)
         }
 

@@ -76,7 +76,7 @@ def show_overview(
         if not (runs := of_sitting if sitting else latest_of_each_test(history)) and sitting:
             return None
         first = first if first < len(runs) else 0
-        summaries = [Summary(t, kiosk.as_shown(run), history) for run in runs]
+        summaries = [kiosk.summary(run, history) for run in runs]
         actions = _overview_actions(kiosk, runs, history, sitting)
         eyebrow = " · ".join(filter(None, [who, sitting_title(t, sitting, summaries)]))
         shown, back = summaries[first : first + ROWS_PER_PAGE], Action(t("Back"), key="Esc")

@@ -47,7 +47,7 @@ def review(
         history = yield from scored_runs(kiosk, run.profile)
         if not (stored := next((other for other in history if other.id == run.id), None)):
             return None
-        summary, links_here = Summary(kiosk.t, kiosk.as_shown(stored), history), links(stored)
+        summary, links_here = kiosk.summary(stored, history), links(stored)
         actions = [Action(label, errand, "2") for label, errand in links_here[:1]]
         if options := [*links_here[1:], *_further_options(kiosk, stored)]:
             actions.append(Action(kiosk.t("More"), _choose_further(kiosk.t, options), "4"))

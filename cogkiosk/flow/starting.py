@@ -117,7 +117,7 @@ def _resume(active: ActiveRun) -> Flow[bool]:
     task, run, queue, t = active.task, active.run, active.queue, active.kiosk.t
     which = f"{form_text(t, active.form)} · {t.moment(run.started)}"
     try:
-        if not (yield Menu(active.notices.resume_offer(which, *queue.progress))):
+        if not (yield Menu(active.notices.resume_offer(which, queue.progress))):
             return False
     except Stop:
         active.update(status="stopped")
@@ -138,7 +138,7 @@ def _resume(active: ActiveRun) -> Flow[bool]:
         active.finish()
     elif run.playing or queue.mid_sequence:
         # The person may have seen the trial that the crash cut short, so it gets a fresh display.
-        active.record(queue.abandoned("interrupted"))
+        active.record_abandoned("interrupted")
     return True
 
 

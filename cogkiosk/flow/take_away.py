@@ -15,7 +15,6 @@ from cogkiosk.flow.presence import Role
 from cogkiosk.i18n.words import Words
 from cogkiosk.progress import Progress
 from cogkiosk.run.records import Profile, Run
-from cogkiosk.run.summary import Summary
 from cogkiosk.scenes.menu import Menu
 from cogkiosk.scenes.take_away import take_away_page
 from cogkiosk.system.printers import can_print
@@ -24,7 +23,7 @@ from cogkiosk.ui.canvas import Action
 
 def take_away(kiosk: Kiosk, runs: Sequence[Run], history: Sequence[Run]) -> Flow[None]:
     """Offer one QR code and one PDF for these finished runs."""
-    t, summaries = kiosk.t, [Summary(kiosk.t, run, history) for run in runs]
+    t, summaries = kiosk.t, [kiosk.summary(run, history) for run in runs]
     # The subject goes into the file's name, so it must never be something that a person typed.
     alone = runs[0].task if len(runs) == 1 else None
     subject, title = (alone.name, t(alone.title)) if alone else ("results", t("Your results"))
@@ -45,7 +44,7 @@ def _sheets(kiosk: Kiosk, runs: Sequence[Run], history: Sequence[Run]) -> list[S
         owner = Profile(owner.id, "", "")
     elif not kiosk.trusted:
         owner = owner._replace(comment="")
-    summaries = [Summary(t, kiosk.as_shown(run), history) for run in runs]
+    summaries = [kiosk.summary(run, history) for run in runs]
     sheets = [
         sheet_of(own, owner, kiosk.store.runs.attempts(own.run), settings.paper, settings.talk_to)
         for own in summaries

@@ -51,11 +51,9 @@ def _rest_if_due(active: ActiveRun) -> Flow[None]:
     elif texts := queue.introduction(t):
         # A visit that is only in memory has no other time to go on.
         may_postpone = not active.kiosk.unsaved
-        page = notices.block(texts, *queue.progress, active.minutes_left, may_postpone=may_postpone)
+        page = notices.block(texts, queue.progress, active.minutes_left, may_postpone=may_postpone)
         yield from wait(active, page)
     elif queue.break_due:
         settings, warn = active.run.settings, active.form.break_note
-        usual = notices.rest(
-            *queue.progress, active.minutes_left, warn(settings, t) if warn else ""
-        )
+        usual = notices.rest(queue.progress, active.minutes_left, warn(settings, t) if warn else "")
         yield from wait(active, active.hooks.page("break", settings) or usual)

@@ -17,7 +17,8 @@ from cogkiosk.ui.page import Page
 from cogkiosk.ui.stage import Surround
 
 LEAD_IN_MS = 1000  # This is time to move a hand from the button to the answer keys.
-_LINGER_S = 2  # After a stream, this keeps a late press from hitting a button on the next page.
+# When trials end without warning, this keeps a late press from hitting a button on the next page.
+_LINGER_S = 2
 _COUNTDOWN_S = 3
 _PATIENCE_S = 30  # In practice, someone who has pressed nothing for this long gets a hint.
 
@@ -32,7 +33,8 @@ def play_trials(active: ActiveRun) -> Flow[None]:
             yield from pause(active)
         scene = _scene_for(active)
         try:
-            yield from _play(active, scene)
+            with active.playing():
+                yield from _play(active, scene)
             return
         except Unanswered:
             active.record(queue.given_up())
@@ -40,34 +42,37 @@ def play_trials(active: ActiveRun) -> Flow[None]:
         except Paused:
             if scene.player is None and queue.page_due:
                 return  # That page waits for the person too, and must not be missed.
-        begun = scene.player is not None and scene.player.begun
-        if begun or (scene.player and queue.mid_sequence):
-            active.record(queue.abandoned("paused"))
+        player = scene.player
+        begun = player is not None and player.begun
+        if player and (begun or queue.mid_sequence):
+            shown_ms = player.asked_for_ms(active.kiosk.app.display.now())
+            active.record_abandoned("paused", shown_ms)
+            if queue.finished or queue.verdict:
+                return  # That trial has used up the last of the test time.
         note = active.hooks.pause_note if begun else ""
         yield from pause(active, note and active.kiosk.t(note))
 
 
 def _play(active: ActiveRun, scene: TrialScene) -> Flow[None]:
     queue, t = active.queue, active.kiosk.t
-    active.update(playing=True)
     player = Player(queue.next_trial(t), active.refresh_hz, LEAD_IN_MS)
     if queue.round_begins:
         for seconds in range(_COUNTDOWN_S, 0, -1):
             yield scene.counting_down(seconds, player.choices)
     while True:
-        yield scene.playing(player, len(queue.rows) / queue.total)
+        yield scene.playing(player, queue.progress.share)
         attempt, blank_since = active.record_trial(player, scene.field_side), player.ended_at
         scene.surround = scene.surround._replace(recording=active.hooks.recording)
         if attempt.phase == "practice":
             feedback = None if player.timed_out else active.task.feedback(attempt.row, t)
             yield scene.giving_feedback(feedback)
             blank_since = None
-        elif player.ended_by_itself and blank_since is not None:
+        elif blank_since is not None and (player.ended_by_itself or queue.out_of_time):
             yield scene.lingering(blank_since + _LINGER_S)
             blank_since = None
         if queue.page_due:
             return
-        player = Player(queue.next_trial(t), active.refresh_hz, None, blank_since)
+        player = Player(queue.next_trial(t), active.refresh_hz, None, blank_since, player.revealed)
 
 
 def trial_scene(task: Task, hooks: Hooks, tag: str) -> TrialScene:
@@ -92,7 +97,7 @@ def pause(active: ActiveRun, note: str = "") -> Flow[None]:
         remind = Action(active.kiosk.t("Instructions"), _remind(active), "1")
         actions = remind, *active.hooks.pause_actions()
         choice = yield from wait(
-            active, active.notices.pause(*active.queue.progress, note, *actions)
+            active, active.notices.pause(active.queue.progress, note, *actions)
         )
         if isinstance(choice, Generator):
             yield from choice

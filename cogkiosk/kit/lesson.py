@@ -45,6 +45,11 @@ class Lesson:
     # It gets the rows of a round of practice. With None, the round goes on with another set.
     judge: Callable[[Sequence[Row]], Verdict | None]
     settings: Row = field(default_factory=dict)  # These stand in for any that only a run has.
+    # The last page before the test begins and ends with these.
+    from_now_on: str = msg(
+        "From now on your answers count, and you are not told whether they are right."
+    )
+    reminder: str = msg("Mistakes are part of the test. Just carry on.")
 
 
 def marks_of(rows: Sequence[Row]) -> list[bool]:

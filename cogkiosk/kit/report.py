@@ -92,6 +92,7 @@ class Explanation(NamedTuple):
     method: Sequence[str]
     look_for: Sequence[str]
     things_to_try: Sequence[str]
+    reliability: Sequence[str]  # They say whether each figure is measured, simulated or published.
     limits: Sequence[str]
     references: Sequence[str]
 
@@ -104,6 +105,7 @@ class Report:
     table: Table
     facts: Sequence[str]
     answers: str = ""  # Give this if a count of right answers does not suit the test.
+    second_number: str = ""  # This sentence gives another score that belongs beside the main one.
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,13 @@ class Headline:
     decimals: int
     scale: tuple[float, float]  # These are the usual values. A chart widens them where needed.
     has_interval: bool = True
+    day_sd: float = 0  # One person's true score varies by this much from day to day.
+    in_logs: bool = False  # The score varies in proportion, so `day_sd` is in natural log units.
+
+    @property
+    def most_day_sd(self) -> float:
+        """A site's own day SD may not be larger, which catches one that is in the wrong unit."""
+        return 1 if self.in_logs else self.scale[1]
 
 
 def interval_text(t: Words, estimate: Estimate, decimals: int) -> str:

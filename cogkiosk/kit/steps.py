@@ -85,10 +85,11 @@ class Gap(NamedTuple):
     """Set how long the field stays empty between the last trial and this one."""
 
     ms: float
+    keeps: bool = False  # If this is set, what the last trial revealed stays up instead.
 
 
 class Reveal(NamedTuple):
-    """Leave this in the field when a practice trial ends, for its feedback to speak of."""
+    """Leave this in the field when the trial ends, for practice feedback or a `Gap` to keep."""
 
     stimulus: Items
 

@@ -1,5 +1,6 @@
 """What a test consists of. Each folder in `tasks/` fills in one `Task`."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -40,6 +41,27 @@ class Blocks(NamedTuple):
     skips: Callable[[Any, Sequence[Row]], bool] | None = None
 
 
+class TimeLimit(NamedTuple):
+    """Ends a form on test time, which is the sum of each trial's `rt_ms` and the gap after it.
+
+    Its plans need only be long enough. A trial that a pause cuts short uses up its time, and is not
+    shown again.
+    """
+
+    seconds: int
+    gap_ms: int
+    answer_within_ms: int  # An unanswered trial uses this much.
+    practice_seconds: int | None = None  # With None, the practice ends when its plan does.
+
+    @property
+    def most_trials(self) -> int:
+        return math.ceil(1000 * self.seconds / self.gap_ms)
+
+    def share_used(self, rt_ms: float) -> float:
+        """How much of the whole test time one answer takes."""
+        return (rt_ms + self.gap_ms) / (1000 * self.seconds)
+
+
 @dataclass(frozen=True)
 class Form:
     name: str
@@ -48,6 +70,9 @@ class Form:
     plan: Callable[[Random], Sequence[Condition]]
     purpose: str = ""  # This says in a line why someone would choose this form.
     aloud: bool = False
+    offered_first: bool = False  # The card leads with it. Commands still default to the first form.
+    place_in_full_set: int = 0  # This counts from 1. With 0, the form is not in the full set.
+    time_limit: TimeLimit | None = None
     minutes_for: Callable[[Row], int] | None = None  # Give this if settings change the length.
     break_every: int = 0  # This counts trials.
     # It gets the settings, and says what will be different after a break.
@@ -137,6 +162,10 @@ class Task(Listing):
         """
         module = f"{self.package}.{name}"
         return import_module(module) if find_spec(module) else None
+
+    @property
+    def forms_as_offered(self) -> list[Form]:
+        return sorted(self.forms, key=lambda form: not form.offered_first)
 
     def form(self, name: str | None) -> Form:
         """The form called `name`, or the default one."""

@@ -45,11 +45,16 @@ class Player:
 
     A trial starts with an empty field, which has been on screen since `gap_onset` if that is given.
     That lasts `gap_ms`, or else as long as the trial asks. It ends with the flip that empties the
-    field again.
+    field again. `left_over` is what the last trial revealed, which this one's gap may keep.
     """
 
     def __init__(
-        self, trial: Trial, refresh_hz: float, gap_ms: float | None, gap_onset: float | None = None
+        self,
+        trial: Trial,
+        refresh_hz: float,
+        gap_ms: float | None,
+        gap_onset: float | None = None,
+        left_over: Items = EMPTY,
     ) -> None:
         self.period = 1 / refresh_hz
         self.choices: tuple[Choice, ...] = ()
@@ -73,9 +78,13 @@ class Player:
         self._answer: Answer | None = None
         self._stream_start = math.inf
         self._presses: list[Press] = []
-        self._gap_ms: float = _USUAL_GAP_MS
+        self._gap = Gap(_USUAL_GAP_MS)
         self._read_ahead(None)
-        self._begin(Show(EMPTY, self._gap_ms if gap_ms is None else gap_ms))
+        self._begin(
+            Show(
+                left_over if self._gap.keeps else EMPTY, self._gap.ms if gap_ms is None else gap_ms
+            )
+        )
         self._onset = gap_onset
 
     @property
@@ -101,6 +110,10 @@ class Player:
         if self._ask is None or self._ask.limit_ms is None:
             return math.inf
         return self._opened + self._ask.limit_ms / 1000
+
+    def asked_for_ms(self, now: float) -> float:
+        """How long the present question has waited for its answer."""
+        return round(1000 * max(0, min(now, self.deadline) - self._opened), 2)
 
     def is_ruined_by_stall(self, seconds: float) -> bool:
         """A stream takes minutes to repeat, so a short stall in one is only flagged."""
@@ -198,7 +211,7 @@ class Player:
                 if isinstance(step, Preload):
                     self.preloaded += step.stimuli
                 elif isinstance(step, Gap):
-                    self._gap_ms = step.ms
+                    self._gap = step
                 elif isinstance(step, Reveal):
                     self.revealed = step.stimulus
                 else:

@@ -7,6 +7,7 @@ rebuilds it after a crash.
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from random import Random
+from typing import NamedTuple
 
 from cogkiosk.display.clock import is_disturbed
 from cogkiosk.i18n.words import Words
@@ -19,6 +20,18 @@ from cogkiosk.run.records import Attempt, Outcome, Phase, Run
 
 TIMEOUTS_BEFORE_PAUSE = 3
 REPEAT_SHARE_BEFORE_OFFER = 0.25
+
+_SHOWN_MS = "shown_ms"  # This is the test time that a trial used before a pause cut it short.
+
+
+class HowFar(NamedTuple):
+    done: int
+    total: int
+    in_seconds: bool = False  # Otherwise they count trials.
+
+    @property
+    def share(self) -> float:
+        return self.done / self.total
 
 
 class TrialQueue:
@@ -45,12 +58,20 @@ class TrialQueue:
         self._timeouts = self._restarts = 0
         self._block = 1
         self._just_counted = self._block_ended = False
-        self._waiting = self._planned()
+        self._plan()
 
-    def _planned(self) -> list[Condition]:
+    def _plan(self) -> None:
         practice = self._form.practice or self.task.practice
         plan = practice if self.phase == "practice" else self._form.plan
-        return list(plan(self._random("plan")))
+        self._waiting = list(plan(self._random("plan")))
+        self._used_ms = 0.0
+
+    @property
+    def seconds(self) -> int | None:
+        """The test time after which this phase ends, if it ends on time."""
+        if not (limit := self._form.time_limit):
+            return None
+        return limit.practice_seconds if self.phase == "practice" else limit.seconds
 
     def practise_again(self) -> None:
         self.verdict = None
@@ -67,13 +88,18 @@ class TrialQueue:
         return len(self.rows) + len(self._waiting)
 
     @property
-    def progress(self) -> tuple[int, int]:
-        """How many trials of this phase are done, and of how many."""
-        return len(self.rows), self.total
+    def progress(self) -> HowFar:
+        if seconds := self.seconds:
+            return HowFar(min(seconds, int(self._used_ms / 1000)), seconds, in_seconds=True)
+        return HowFar(len(self.rows), self.total)
 
     @property
     def finished(self) -> bool:
         return not self._waiting
+
+    @property
+    def out_of_time(self) -> bool:
+        return self.finished and bool(self.seconds)
 
     @property
     def needs_offer(self) -> bool:
@@ -134,9 +160,10 @@ class TrialQueue:
             attempt = attempt._replace(flash_frames=flash.frames, flash_ms=flash.ms)
         return attempt
 
-    def abandoned(self, outcome: Outcome) -> Attempt:
+    def abandoned(self, outcome: Outcome, shown_ms: float = 0) -> Attempt:
         """The attempt that a pause or a crash has cut short."""
-        return self._attempt(outcome, self._waiting[0]._asdict())
+        used = {_SHOWN_MS: shown_ms} if self.seconds else {}
+        return self._attempt(outcome, {**self._waiting[0]._asdict(), **used})
 
     def given_up(self) -> Attempt:
         """The practice attempt that waited for an answer in vain. It ends its round."""
@@ -155,8 +182,9 @@ class TrialQueue:
         self._dropped += attempt.outcome == "dropped_frame"
         if self._just_counted:
             self.rows.append({**attempt.row, "block": attempt.block})
-        else:
+        elif not self.seconds:
             self._waiting.insert(self._place_of_repeat(), condition)
+        self._use_time(attempt)
         if self.phase == "test" and (skips := self._form.blocks and self._form.blocks.skips):
             while self._waiting and skips(self._waiting[0], self.rows):
                 self._waiting.pop(0)
@@ -170,11 +198,22 @@ class TrialQueue:
             if given_up or self.finished:
                 self._end_round(given_up=given_up)
 
+    def _use_time(self, attempt: Attempt) -> None:
+        if not ((limit := self._form.time_limit) and self.seconds):
+            return
+        if not self._just_counted:
+            shown_ms = attempt.row.get(_SHOWN_MS, 0)
+        elif (shown_ms := attempt.row["rt_ms"]) is None:
+            shown_ms = limit.answer_within_ms
+        self._used_ms += shown_ms + limit.gap_ms
+        if self._used_ms >= 1000 * self.seconds:
+            self._waiting.clear()
+
     def _end_round(self, *, given_up: bool) -> None:
         lesson = self._form.lesson or self.task.lesson
         self.verdict = judge_round(lesson, self._round, given_up=given_up)
         if self.verdict is None:
-            self._waiting = self._planned()
+            self._plan()
         elif self.verdict.passed:
             self._start("test")
         else:

@@ -4,8 +4,8 @@ It is made from stored scores alone, so that all of them agree and none has to f
 """
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from cogkiosk.i18n.words import Words, msg
@@ -24,6 +24,7 @@ class Summary:
     t: Words
     run: Run
     history: Sequence[Run] = ()  # These are the person's runs, newest first.
+    day_sds: Mapping[str, float] = field(default_factory=dict)  # These are the site's own, by test.
 
     @property
     def listing(self) -> Listing:
@@ -97,7 +98,7 @@ class Summary:
 
     @cached_property
     def change(self) -> Change | None:
-        return change_since(self.run, self.history, self.listing)
+        return change_since(self.run, self.history, self.listing, self.day_sds.get(self.run.test))
 
     @property
     def earlier(self) -> float | None:
@@ -105,18 +106,23 @@ class Summary:
         return self._converted(self.change.earlier).value if self.change else None
 
     @property
+    def improved(self) -> bool:
+        """True if the number has moved towards the right end of its scale, the better one."""
+        if not (self.change and self.everyday):
+            return False
+        left, right = self.everyday.scale
+        return (self.change.difference.value > 0) == (right > left)
+
+    @property
     def comparison(self) -> str:
         """Whether the number has changed, or else why that cannot be said."""
         if not (change := self.change):
             return self._why_no_comparison()
         t, date = self.t, self.t.date(change.earlier.started)
-        if not change.clear:
+        if not (change.difference.clear and self.everyday):
             return t("No clear change since {date}", date=date)
-        if not self.everyday:
-            return t("Changed since {date}", date=date)
-        (left, right), direction = self.everyday.scale, self.everyday.direction
-        rightwards = (change.difference > 0) == (right > left)
-        return t(direction.moved_right if rightwards else direction.moved_left, date=date)
+        direction = self.everyday.direction
+        return t(direction.moved_right if self.improved else direction.moved_left, date=date)
 
     def _why_no_comparison(self) -> str:
         t, run = self.t, self.run
@@ -124,6 +130,8 @@ class Summary:
         earlier = (other for other in own if other.started < run.started)
         if not (before := [other for other in earlier if Summary(t, other).has_number]):
             return t("No earlier result to compare with")
+        if not run.task:
+            return t("Not compared, since it needs a newer version")
         if not self.listing.headline.has_interval:
             return t("Not compared, since this test gives no range")
         if not any(comparable(run, other, self.listing) for other in before):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from cogkiosk.i18n.words import Words
-from cogkiosk.site.settings import Battery, Step
+from cogkiosk.site.settings import Battery, Step, battery_title
 from cogkiosk.ui import theme
 from cogkiosk.ui.canvas import Action
 from cogkiosk.ui.layout import SPRING, Column, Node
@@ -25,7 +25,7 @@ def battery_page(
     actions = [Action(t("Skip this test"), "skip", "7"), *more, _stop(t)]
     headline = t("Test {n} of {all}", n=total - len(left) + 1, all=total)
     body, start = _steps(labels, undone, left), Action(t("Continue"), "start")
-    return Page("battery", headline, body, actions, start, battery.name)
+    return Page("battery", headline, body, actions, start, battery_title(t, battery.name))
 
 
 def rest_page(
@@ -37,7 +37,9 @@ def rest_page(
     seconds: int,
 ) -> Page:
     headline, stop = t("Rest for {seconds} s", seconds=seconds), _stop(t)._replace(focusable=False)
-    return Page("rest", headline, _steps(labels, undone, left), [stop], None, battery.name)
+    return Page(
+        "rest", headline, _steps(labels, undone, left), [stop], None, battery_title(t, battery.name)
+    )
 
 
 def _stop(t: Words) -> Action:

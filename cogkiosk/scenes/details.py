@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cogkiosk.i18n.words import Words
-from cogkiosk.kit.report import Report, interval_text, round_axis
+from cogkiosk.kit.report import Explanation, Report, interval_text, round_axis
 from cogkiosk.kit.scores import Estimate
 from cogkiosk.kit.task import Listing, Task
 from cogkiosk.run.change import headline_score
@@ -33,8 +33,7 @@ def details_page(
 ) -> Page:
     """It ends with the next `(tab, chart)` to show, or with None if the person goes back."""
     about = task.explanation(t)
-    facts = [*report.facts, *([comment_line(t, run.comment)] if run.comment else [])]
-    numbers = Card(Column([TableView(report.table), paragraphs(facts, theme.BODY, 8)], 18))
+    numbers = Card(Column([TableView(report.table), paragraphs(report.facts, theme.BODY, 8)], 18))
     no_verdict = t(NO_DIAGNOSIS)
     frames = [interval for attempt in attempts if attempt.scored for interval in attempt.frames]
     frame_plots = [chart_card(frame_chart(t, t("Time between frames"), frames))] if frames else []
@@ -51,7 +50,10 @@ def details_page(
             _section(t("How this run was timed"), _timing(t, run, attempts)),
             *frame_plots,
         ],
-        t("Sources"): [_section(t("Published sources"), about.references)],
+        t("Evidence"): [
+            _section(t("Reliability"), _reliability(t, about)),
+            _section(t("Published sources"), about.references),
+        ],
     }
     actions = [Action(t("Back"), key="Esc")]
     if tab == 1 and (charts := len(report.more_charts)) > 1:
@@ -65,10 +67,11 @@ def details_page(
         for place, label in enumerate(tabs)
     ]
     cards = Split([Grow(card) for card in list(tabs.values())[tab]])
+    comment = [Label(comment_line(t, run.comment), theme.BODY)] if run.comment and tab == 1 else []
     return Page(
         f"details-{tab + 1}",
         t("Charts and details"),
-        Column([Wrap(buttons, 12), Grow(cards)], 22),
+        Column([Wrap(buttons, 12), Grow(cards), *comment], 22),
         actions,
         eyebrow=run_title(t, task, run),
         focus="0" if chart else str(tab + 1),
@@ -87,7 +90,7 @@ def number_card(t: Words, task: Task, run: Run, report: Report, change: str = ""
             parts.append(Label(interval, theme.STRONG))
         ends = [value for value in estimate[:3] if isinstance(value, int | float)]
         parts.append(interval_bar(estimate, round_axis(t, "", [*headline.scale, *ends], 5)))
-        parts += [Label(text) for text in (report.context, change) if text]
+        parts += [Label(text) for text in (report.second_number, report.context, change) if text]
     taken = Label(" · ".join([precision(t, run), *conditions(t, run)]), theme.SMALL)
     status = Row([dot(theme.GOOD if run.precise else theme.CAUTION), Grow(taken)], 12)
     return Card(Column([*parts, SPRING, RULE, status], 8), pad_y=20)
@@ -104,6 +107,14 @@ def comment_line(t: Words, comment: str) -> str:
 
 def _section(title: str, texts: Sequence[str]) -> Node:
     return Card(Column([Label(title, theme.TITLE), paragraphs(texts, gap=14)], 14))
+
+
+def _reliability(t: Words, about: Explanation) -> list[str]:
+    meaning = t(
+        "Reliability says how well two runs agree on who scores higher: 0 is not at all, and 1 is "
+        "perfectly. To say much about one person, a test needs about 0.8."
+    )
+    return [meaning, *about.reliability, t("Nobody has yet measured it with this very program.")]
 
 
 def _timing(t: Words, run: Run, attempts: Sequence[Attempt]) -> list[str]:

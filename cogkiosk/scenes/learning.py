@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from cogkiosk.display.items import Box, Disc, Rect
 from cogkiosk.i18n.words import Words, msg
-from cogkiosk.kit.lesson import Verdict
+from cogkiosk.kit.lesson import Lesson, Verdict
 from cogkiosk.kit.report import Feedback
 from cogkiosk.kit.task import Task
 from cogkiosk.run.example import Still
@@ -101,13 +101,9 @@ class LearningPages:
         headline = t("Let’s go through it once more")
         return self._page("practice-again", headline, body, actions, primary, PRACTISE)
 
-    def ready(self, verdict: Verdict | None, rounds: int | None, minutes: int) -> Page:
+    def ready(self, lesson: Lesson, verdict: Verdict | None, length: str) -> Page:
         t, passed = self.t, verdict if verdict and verdict.passed else None
-        texts = [t("From now on your answers count, and you are not told whether they are right.")]
-        if rounds:
-            texts.append(t.plural("The test has {n} round.", "The test has {n} rounds.", rounds))
-        texts.append(t.plural("It takes about {n} minute.", "It takes about {n} minutes.", minutes))
-        texts[1:] = [" ".join(texts[1:]), t("Mistakes are part of the test. Just carry on.")]
+        texts = [t(lesson.from_now_on), length, t(lesson.reminder)]
         lines = [Label(text, theme.READING._replace(size=28)) for text in texts]
         marks = self._marks(passed) if passed else []
         body = Column([Card(Column([*marks, *lines], 20), 40, 40), SPRING], 0)

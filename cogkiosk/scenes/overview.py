@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cogkiosk.i18n.words import Words
+from cogkiosk.run.change import PRACTICE_HELPS
 from cogkiosk.run.records import Sitting
 from cogkiosk.run.summary import Summary
 from cogkiosk.scenes.result import NOT_MEDICAL
+from cogkiosk.site.settings import battery_title
 from cogkiosk.ui import theme
 from cogkiosk.ui.buttons import KeyCap, Pressable
 from cogkiosk.ui.canvas import Action, Canvas
@@ -37,7 +39,11 @@ def overview_page(
 
 
 def sitting_title(t: Words, sitting: Sitting | None, summaries: Sequence[Summary]) -> str:
-    return f"{sitting.battery} · {t.moment(summaries[0].run.started)}" if sitting else ""
+    return (
+        f"{battery_title(t, sitting.battery)} · {t.moment(summaries[0].run.started)}"
+        if sitting
+        else ""
+    )
 
 
 def result_rows(summaries: Sequence[Summary], *, with_keys: bool) -> list["ResultRow"]:
@@ -55,7 +61,7 @@ def result_table(rows: Sequence[Node]) -> Node:
 def footnote(t: Words, summaries: Sequence[Summary]) -> Node:
     notes = ["● " + t("your result, with its likely range")]
     if any(summary.change for summary in summaries):
-        notes.append("○ " + t("the time before"))
+        notes.append("○ " + t("the time before") + ". " + t(PRACTICE_HELPS))
     scales = t("Each line has its own scale, and none of them ranks you.")
     return Label("   ".join([*notes, f"{scales} {t(NOT_MEDICAL)}"]), theme.SMALL)
 

@@ -6,6 +6,7 @@ from cogkiosk.i18n.words import Words, msg
 from cogkiosk.kit.everyday import Everyday
 from cogkiosk.kit.report import Report, estimate_text
 from cogkiosk.kit.task import Listing, Task
+from cogkiosk.run.change import PRACTICE_HELPS
 from cogkiosk.run.records import Attempt, Run, scored_rows
 from cogkiosk.run.summary import Summary
 from cogkiosk.ui import theme
@@ -84,7 +85,8 @@ def precision(t: Words, run: Run) -> str:
 def answers_line(t: Words, report: Report, attempts: Sequence[Attempt]) -> str:
     marks = [row["correct"] for row in scored_rows(attempts) if row.get("correct") is not None]
     right = t.number(marks.count(1))
-    return report.answers or t("Right answers: {right} of {all}", right=right, all=len(marks))
+    answers = report.answers or t("Right answers: {right} of {all}", right=right, all=len(marks))
+    return f"{report.second_number} {answers}".strip()
 
 
 def everyday_card(task: Task, summary: Summary, answers: str) -> Node:
@@ -123,8 +125,10 @@ def _number(summary: Summary, everyday: Everyday) -> list[Node]:
     if not summary.change:
         return [*parts, Label(summary.comparison + ".")]
     lines = [Label(summary.comparison + ".", theme.READING)]
-    if summary.change.clear:
-        lines.append(Label(t("A good or a bad day can do this too.")))
+    if summary.improved:
+        lines.append(Label(t(PRACTICE_HELPS)))
+    elif summary.change.difference.clear:
+        lines.append(Label(t("An unusually bad day can do this too.")))
     return [*parts, Row([RING, Grow(Column(lines, 0))], 12)]
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from cogkiosk.display.clock import Timing, frames_for
 from cogkiosk.i18n.words import Words
+from cogkiosk.run.queue import HowFar
 from cogkiosk.scenes.notices import notice_body
 from cogkiosk.scenes.scene import Postpone, Stop
 from cogkiosk.scenes.timing_check import PROBLEMS, USUAL_CAUSES
@@ -69,45 +70,48 @@ class RunNotices:
         return self.page("repeats", headline, notice_body(texts), t("Run anyway"), self.stop)
 
     def block(
-        self, texts: Sequence[str], done: int, total: int, minutes: int, *, may_postpone: bool
+        self, texts: Sequence[str], how_far: HowFar, minutes: int, *, may_postpone: bool
     ) -> Page:
         """This comes before each block of a long form. The first of `texts` is the block's name."""
         t = self.t
-        body = notice_body([*texts[1:], self._time_left(minutes)], self._bar(done, total))
+        body = notice_body([*texts[1:], self._time_left(minutes)], self._bar(how_far))
         later = [Action(t("Go on another time"), Postpone(), "8")] * may_postpone
         return self.page("block", texts[0], body, t("Continue"), *later, self.stop)
 
-    def rest(self, done: int, total: int, minutes: int, note: str) -> Page:
+    def rest(self, how_far: HowFar, minutes: int, note: str) -> Page:
         """`note` may warn that something will be different."""
         t = self.t
         texts = [t("Rest your eyes, and go on when you are ready."), self._time_left(minutes)]
         warning = [Label(note, theme.WARNING._replace(size=28))] * bool(note)
-        body = notice_body(texts, *warning, self._bar(done, total))
+        body = notice_body(texts, *warning, self._bar(how_far))
         return self.page("break", t("Time for a short break"), body, t("Continue"), self.stop)
 
-    def pause(self, done: int, total: int, note: str, *actions: Action) -> Page:
+    def pause(self, how_far: HowFar, note: str, *actions: Action) -> Page:
         """`note` may say why the run paused, or what the pause does to the trial."""
         t = self.t
         texts = [note] if note else []
         texts.append(t("Take your time. If you stop now, this run gets no result."))
-        body = notice_body(texts, self._bar(done, total))
+        body = notice_body(texts, self._bar(how_far))
         return self.page("pause", t("Paused"), body, t("Resume"), self.stop, *actions)
 
     def refusal(self, cause: str) -> Page:
         body = notice_body([cause.encode(errors="replace").decode()])  # A path may not be text.
         return Page("refusal", self.t("The test cannot start"), body, (), self.back, self.title)
 
-    def resume_offer(self, which: str, done: int, total: int) -> Page:
+    def resume_offer(self, which: str, how_far: HowFar) -> Page:
         t = self.t
         text = t("This run is not finished, and its answers are saved.")
-        body = notice_body([which, text], self._bar(done, total))
+        body = notice_body([which, text], self._bar(how_far))
         headline, later = t("Go on where you left off?"), Action(t("Not now"), key="Esc")
         return self.page("resume", headline, body, t("Resume"), later, self.stop)
 
-    def _bar(self, done: int, total: int) -> Node:
-        t = self.t
-        text = t("Rounds done: {done} of {total}", done=t.number(done), total=t.number(total))
-        return Column([progress_bar(done / total), Label(text, theme.CAPTION)], 12)
+    def _bar(self, how_far: HowFar) -> Node:
+        t, done, total = self.t, self.t.number(how_far.done), self.t.number(how_far.total)
+        if how_far.in_seconds:
+            text = t("The clock has stopped at {done} of {total} seconds", done=done, total=total)
+        else:
+            text = t("Rounds done: {done} of {total}", done=done, total=total)
+        return Column([progress_bar(how_far.share), Label(text, theme.CAPTION)], 12)
 
     def _time_left(self, minutes: int) -> str:
         return self.t.plural("About {n} minute is left.", "About {n} minutes are left.", minutes)

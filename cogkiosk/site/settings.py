@@ -6,6 +6,8 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
+from cogkiosk.i18n.words import Words
+from cogkiosk.kit.registry import all_tasks
 from cogkiosk.kit.task import Form, Task
 from cogkiosk.run.records import Run, Sitting
 
@@ -17,6 +19,9 @@ PAPERS = get_args(Paper)
 MOST_BATTERY_TESTS = 8
 LONGEST_REST_S = 3600
 LONGEST_SITE_LINE = 160
+FULL_SET = "full-set"  # Runs and exports know the built-in battery by this name.
+
+_FULL_SET_REST_S = 15
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,10 @@ class Battery:
     def steps_left(self, sitting: Sitting, runs: Sequence[Run]) -> list[Step]:
         done = {(run.test, run.form) for run in runs if run.sitting == sitting and run.finished}
         return [step for step in self.tests if step not in done]
+
+
+def battery_title(t: Words, name: str) -> str:
+    return t("The full set") if name == FULL_SET else name
 
 
 @dataclass(frozen=True)
@@ -45,11 +54,13 @@ class Settings:
     photodiode_patch: bool = False
     display_delay_ms: Annotated[int, Meta(ge=0, le=200)] = 0
     accept_less_precise: bool = False  # Visitors are then not asked whether to run anyway.
-    start_with: str = ""  # The battery with this name stands above the cards on the home screen.
+    full_set: bool = True
+    start_with: str = ""  # This battery takes the full set's place on the home screen.
     talk_to: Annotated[str, Meta(max_length=LONGEST_SITE_LINE)] = ""  # Every result shows it.
     # A test that is not named here has all its forms on offer.
     forms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     typed: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # Each test's settings.
+    day_sds: Mapping[str, float] = field(default_factory=dict)  # These replace the tests' own.
     batteries: tuple[Battery, ...] = ()
 
     @property
@@ -59,11 +70,26 @@ class Settings:
 
     def offered(self, task: Task) -> list[Form]:
         names = self.forms.get(task.name)
-        return list(task.forms) if names is None else [task.form(name) for name in names]
+        return task.forms_as_offered if names is None else [task.form(name) for name in names]
+
+    @property
+    def offered_batteries(self) -> list[Battery]:
+        """The site's batteries, and then the full set without the tests that the site hides."""
+        places = {
+            form.place_in_full_set: (task.name, form.name)
+            for task in all_tasks()
+            for form in self.offered(task)
+            if form.place_in_full_set
+        }
+        full_set = Battery(FULL_SET, tuple(places[n] for n in sorted(places)), _FULL_SET_REST_S)
+        return [*self.batteries, *[full_set] * (self.full_set and len(places) > 1)]
+
+    def battery_named(self, name: str) -> Battery | None:
+        return next((own for own in self.offered_batteries if own.name == name), None)
 
     def battery(self, sitting: Sitting | None) -> Battery | None:
         """The battery that was taken in this sitting, unless staff have deleted it since."""
-        return next((b for b in self.batteries if sitting and b.name == sitting.battery), None)
+        return self.battery_named(sitting.battery) if sitting else None
 
 
 def range_of(key: str) -> tuple[int, int]:

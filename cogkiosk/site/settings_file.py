@@ -100,6 +100,8 @@ def _entries(settings: Settings) -> dict[str, Any]:
         tests[name] = {"forms": list(forms)}
     for name, typed in settings.typed.items():
         tests.setdefault(name, {}).update(typed)
+    for name, day_sd in settings.day_sds.items():
+        tests.setdefault(name, {})["day_sd"] = day_sd
     batteries = [
         vars(battery) | {"tests": [":".join(step) for step in battery.tests]}
         for battery in settings.batteries

@@ -11,6 +11,7 @@ import msgspec
 from cogkiosk.errors import UserError
 from cogkiosk.i18n.words import Words
 from cogkiosk.kit.registry import task_named
+from cogkiosk.kit.task import Task
 from cogkiosk.site.pins import is_pin_hash
 from cogkiosk.site.settings import LONGEST_REST_S, MOST_BATTERY_TESTS, Battery, Settings
 from cogkiosk.textfiles import overlong_line, showable
@@ -20,6 +21,7 @@ PLAIN_KEYS = [key for key, value in vars(Settings()).items() if isinstance(value
 _IN_WORDS = {
     "str": "a text in quotes",
     "int": "a whole number",
+    "float": "a number",
     "bool": "true or false",
     "array": "a list in [brackets]",
     "object": "a table",
@@ -37,7 +39,7 @@ def parse_settings(text: str) -> Settings:
     if "mode" not in table:  # A file that was cut short must not mean "personal".
         raise _fault("mode", "it is missing")
     plain = {key: _plain(key, table[key]) for key in PLAIN_KEYS if key in table}
-    forms, typed = {}, {}
+    forms, typed, day_sds = {}, {}, {}
     for name, entry in _checked("tests", table.get("tests", {}), dict).items():
         own = _checked(key := f"tests.{name}", entry, dict)
         with _under(key):
@@ -46,13 +48,16 @@ def parse_settings(text: str) -> Settings:
             names = _checked(f"{key}.forms", own.pop("forms"), list[str])
             with _under(f"{key}.forms"):
                 forms[name] = tuple(dict.fromkeys(task.form(form).name for form in names))
+        if "day_sd" in own and task.headline.has_interval:
+            sds = Annotated[float, msgspec.Meta(ge=0, le=task.headline.most_day_sd)]
+            day_sds[name] = _checked(f"{key}.day_sd", own.pop("day_sd"), sds)
         if own:
-            typed[name] = _test_settings(name, own, key)
+            typed[name] = _test_settings(task, own, key)
     entries = _checked("batteries", table.get("batteries", []), list[dict[str, Any]])
     batteries = tuple(_battery(entry, f"batteries[{n}]") for n, entry in enumerate(entries, 1))
     if len({battery.name for battery in batteries}) < len(batteries):
         raise _fault("batteries", "two have the same name")
-    settings = Settings(**plain, forms=forms, typed=typed, batteries=batteries)
+    settings = Settings(**plain, forms=forms, typed=typed, day_sds=day_sds, batteries=batteries)
     if settings.start_with not in ("", *(battery.name for battery in batteries)):
         raise _fault("start_with", "it must be the name of a battery in this file, or empty")
     if (settings.locked or settings.pin) and not is_pin_hash(settings.pin):
@@ -86,9 +91,9 @@ def _plain(key: str, value: Any) -> Any:
     return value
 
 
-def _test_settings(test: str, values: dict[str, Any], key: str) -> dict[str, str]:
-    known = {setting.name: setting for setting in task_named(test).setup([], Words()).settings}
-    _refuse_unknown(values, ["forms", *known], f"{key}.")
+def _test_settings(task: Task, values: dict[str, Any], key: str) -> dict[str, str]:
+    known = {setting.name: setting for setting in task.setup([], Words()).settings}
+    _refuse_unknown(values, ["forms", *["day_sd"] * task.headline.has_interval, *known], f"{key}.")
     for name, value in values.items():
         try:
             known[name].parse(str(msgspec.convert(value, str | int | float)))

@@ -25,3 +25,18 @@ def welch_difference(first: Array, second: Array) -> tuple[float, float, float]:
     degrees = (one + other) ** 2 / (one**2 / (len(first) - 1) + other**2 / (len(second) - 1))
     margin = t_critical_95(degrees) * (one + other) ** 0.5
     return difference, difference - margin, difference + margin
+
+
+def geometric_mean(times: Array) -> tuple[float, float, float]:
+    """The geometric mean, with a 95% t interval that is made on the logs."""
+    logs = np.log(times)
+    margin = t_critical_95(len(logs) - 1) * logs.std(ddof=1) / len(logs) ** 0.5
+    value, low, high = np.exp(logs.mean() + np.array([0, -margin, margin]))
+    return float(value), float(low), float(high)
+
+
+def arithmetic_mean(times: Array) -> tuple[float, float, float]:
+    """The mean, with its 95% t interval."""
+    mean = float(times.mean())
+    margin = t_critical_95(len(times) - 1) * float(times.std(ddof=1)) / len(times) ** 0.5
+    return mean, mean - margin, mean + margin

@@ -34,7 +34,8 @@ class Database(Reader):
                     Cause("{file}: it is empty or gone, although it has backups", file=path)
                 )
         with explained(path):
-            connection = sqlite3.connect(path, timeout=_PATIENCE_MS / 1000)
+            # A `BackgroundSaver` writes through this connection from its own thread.
+            connection = sqlite3.connect(path, timeout=_PATIENCE_MS / 1000, check_same_thread=False)
             try:
                 tolerate_broken_text(connection)
                 version = schema.version_of(connection, path)

@@ -1,7 +1,8 @@
 """Runs and their attempts."""
 
 import json
-from collections.abc import Iterator
+import sqlite3
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from cogkiosk.run.records import Attempt, Run
@@ -31,19 +32,17 @@ class Runs:
 
     def append(self, run: Run, attempt: Attempt, now: datetime, wav: bytes | None = None) -> None:
         """Commit one attempt with its recording. It is on the disk when this returns."""
-        encoded = {"row": json.dumps(attempt.row), "frames": pack_frames(attempt.frames)}
-        values = (run.id, *(attempt._asdict() | encoded).values())
         with self._database.transaction() as connection:
-            connection.execute(
-                "INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)", values
-            )
+            _insert(connection, run, attempt, now)
             if wav:
                 connection.execute(
                     "INSERT INTO recordings VALUES (?, ?, ?)", (run.id, attempt.number, wav)
                 )
-            connection.execute(
-                "UPDATE runs SET last_active_utc = ? WHERE id = ?", (utc_text(now), run.id)
-            )
+
+    def append_all(self, run: Run, attempts: Sequence[Attempt], now: datetime) -> None:
+        with self._database.transaction() as connection:
+            for attempt in attempts:
+                _insert(connection, run, attempt, now)
 
     def amend(self, run: Run, attempt: Attempt) -> None:
         """Replace an attempt's row, and the scores that follow from it."""
@@ -117,6 +116,15 @@ class Runs:
         except DamagedRunError:
             set_aside(self._database, run.id)
             raise
+
+
+def _insert(connection: sqlite3.Connection, run: Run, attempt: Attempt, now: datetime) -> None:
+    encoded = {"row": json.dumps(attempt.row), "frames": pack_frames(attempt.frames)}
+    values = (run.id, *(attempt._asdict() | encoded).values())
+    connection.execute(
+        "INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)", values
+    )
+    connection.execute("UPDATE runs SET last_active_utc = ? WHERE id = ?", (utc_text(now), run.id))
 
 
 def _scores(run: Run) -> list[object]:

@@ -1,4 +1,4 @@
-"""The runs that an export takes, read one at a time."""
+"""The runs that an export or a summary takes, read one at a time."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -6,10 +6,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 
+from cogkiosk.errors import UserError
+from cogkiosk.i18n.words import Words
+from cogkiosk.kit.registry import task_named
 from cogkiosk.run.records import Run
 from cogkiosk.storage.damage import sound_runs
 from cogkiosk.storage.database import Database
 from cogkiosk.storage.run_rows import utc_text
+from cogkiosk.storage.store import Store
 
 LOCAL_START = "started_utc, utc_offset_minutes || ' minutes'"
 _MOST_EARLIER = 200  # far more than a chart shows; with all of them, time would grow as a square
@@ -36,6 +40,11 @@ class Selection:
         query = f"SELECT * FROM runs WHERE {where} ORDER BY started_utc, rowid"
         return self.database.read(query, *values)
 
+    def runs(self) -> Iterator[Run]:
+        """Oldest first, without any that are damaged."""
+        where, values = self._where()
+        return sound_runs(self.database, f"{where} ORDER BY started_utc, rowid", *values)
+
     def _where(self) -> tuple[str, list[str]]:
         conditions = {
             "profile = ?": self.profile,
@@ -46,6 +55,25 @@ class Selection:
         }
         chosen = {text: str(value) for text, value in conditions.items() if value is not None}
         return " AND ".join(["1", *chosen]), list(chosen.values())
+
+
+def select(
+    store: Store,
+    t: Words,
+    participant: str | None,
+    test: str | None,
+    since: date | None,
+    until: date | None,
+) -> Selection:
+    """Turn the filters that someone has typed into a selection, or say what is wrong with them."""
+    if test is not None and not Selection(store.database, test=test).counts():
+        task_named(test)  # This refuses a name that is neither stored nor one of ours.
+    person = store.profiles.find(participant) if participant else None
+    if participant and not person:
+        raise UserError(t("there is no participant '{id}'", id=participant))
+    if since and until and since > until:
+        raise UserError(t("the first day is after the last"))
+    return Selection(store.database, person.id if person else None, test, since, until)
 
 
 @contextmanager

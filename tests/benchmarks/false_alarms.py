@@ -1,93 +1,124 @@
-"""How often a simulated person is told of a change, with and without a real one."""
+"""How often a simulated person, who has good and bad days, is told of a change."""
 
 import argparse
+import itertools
+import math
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
-from statistics import fmean
+from random import Random
+from statistics import NormalDist, fmean
 from typing import NamedTuple
 
 import cogkiosk.cli  # noqa: F401  # keeps each process to one thread
+from cogkiosk.dev.driver import Driver
+from cogkiosk.display.virtual import VirtualDisplay
 from cogkiosk.kit.registry import task_named
-from cogkiosk.run.change import change_since
-from cogkiosk.run.records import Run, Sitting
+from cogkiosk.run.change import Change, change_since
+from cogkiosk.run.records import Run
 from cogkiosk.simulation.simulate import Simulation
 from cogkiosk.storage.store import Store
+from tests.benchmarks.full_set import STEPS, take_full_set
 
 _REFRESH_HZ = 10  # as in recovery.py
-_BATTERY_SIZES = (3, 5)
-_PARTNERS = 100  # earlier runs that each run is compared with
+_PARTNERS = 100  # Each sitting is compared with this many others.
+
+Sittings = Sequence[Sequence[Run]]
 
 
 class Case(NamedTuple):
     test: str
     form: str
-    abilities: tuple[Mapping[str, float], Mapping[str, float]]
+    abilities: tuple[float, float]  # These are two people's usual true scores.
 
 
 CASES = [
-    Case("change-detection", "standard", ({"k": 2}, {"k": 4})),
-    Case("dot-comparison", "short", ({"w": 0.15}, {"w": 0.3})),
-    Case("dot-comparison", "long", ({"w": 0.15}, {"w": 0.3})),
-    Case("subitizing", "standard", ({"range": 3}, {"range": 4.5})),
-    Case("task-switching", "standard", ({"cost_ms": 100}, {"cost_ms": 300})),
-    Case("task-switching", "long", ({"cost_ms": 100}, {"cost_ms": 300})),
-    Case("digit-monitoring", "standard", ({"hit_rate": 0.6}, {"hit_rate": 0.9})),
+    Case("change-detection", "standard", (2, 4)),
+    Case("change-localisation", "standard", (2, 4)),
+    *(Case("dot-comparison", form, (0.3, 0.15)) for form in ("short", "long", "adaptive")),
+    Case("subitizing", "standard", (3, 4.5)),
+    *(Case("task-switching", form, (300, 100)) for form in ("standard", "long")),
+    Case("digit-monitoring", "standard", (1.9, 2.9)),
+    Case("choice-reaction", "standard", (600, 400)),
+    Case("symbol-match", "standard", (40, 60)),
+    Case("arrow-conflict", "standard", (30, 55)),
 ]
 
 
-def simulate(case: Case, ability: int, seed: int) -> Run:
-    simulation = Simulation(task_named(case.test), case.form, case.abilities[ability], _REFRESH_HZ)
+def observer_with(test: str, score: float) -> Mapping[str, float]:
+    """The parameters of an observer whose true score this is."""
+    match test:
+        case "digit-monitoring":
+            return {"hit_rate": NormalDist().cdf(score + NormalDist().inv_cdf(0.05))}
+        case "symbol-match":
+            return {"rt_ms": 90_000 * 0.96 / score - 100, "accuracy": 0.96}
+        case "arrow-conflict":
+            return {"rt_ms": 90_000 * 0.86 / score - 500, "accuracy": 0.93}
+    names = {"kmax": "k", "switch_cost_ms": "cost_ms", "mean_rt_ms": "rt_ms"}
+    name = task_named(test).headline.score
+    return {names.get(name, name): score}
+
+
+def on_some_day(case: Case, ability: int, seed: int) -> Simulation:
+    task, usual = task_named(case.test), case.abilities[ability]
+    day = Random(f"{seed}/{case.test}/day").gauss(0, task.headline.day_sd)
+    score = usual * math.exp(day) if task.headline.in_logs else usual + day
+    return Simulation(task, case.form, observer_with(case.test, score), _REFRESH_HZ)
+
+
+def one_test(case: Case, ability: int, seed: int) -> list[Run]:
     with closing(Store(None)) as store:
-        return simulation.run(store, seed).run
+        return [on_some_day(case, ability, seed).run(store, seed).run]
 
 
-def told_rate(before: Sequence[Run], after: Sequence[Run], tests: int = 1) -> float:
-    """Among the pairs of different runs that get a verdict, in a battery of `tests`."""
-    task, sitting = task_named(after[0].test), Sitting("", "", tests) if tests > 1 else None
-    next_day = max(run.started for run in before) + timedelta(days=1)
-    changes = []
-    for place, run in enumerate(after):
-        later = replace(run, started=next_day, sitting=sitting)
-        partners = [*before[place + 1 :], *before[:place]][:_PARTNERS]
-        changes += [change_since(later, [earlier], task) for earlier in partners]
-    return fmean(change.clear for change in changes if change)
+def full_set(ability: int, seed: int) -> list[Run]:
+    """Each test has a day of its own, which is the worst case for a false alarm in any of them."""
+    cases = [next(case for case in CASES if case[:2] == step) for step in STEPS]
+    observers = [on_some_day(c, ability, seed).create_observer(f"{seed}/{c.test}") for c in cases]
+    with closing(Store(None)) as store:
+        driver = Driver(store, VirtualDisplay(refresh_hz=_REFRESH_HZ))
+        driver.kiosk.new_seed = itertools.count(100 * seed).__next__
+        take_full_set(driver, observers)
+        return list(store.runs.all())
 
 
-def any_of(rates: Sequence[float]) -> float:
-    """Each simulated run has random numbers of its own, so a battery's alarms are independent."""
-    quiet = 1.0
-    for rate in rates:
-        quiet *= 1 - rate
-    return 1 - quiet
+def told_rate(before: Sittings, after: Sittings) -> float:
+    """The share of pairs of sittings with any clear change, among those that get any verdict."""
+    told = []
+    for place, later in enumerate(after):
+        for earlier in [*before[place + 1 :], *before[:place]][:_PARTNERS]:
+            if changes := list(filter(None, map(_change, earlier, later))):
+                told.append(any(change.difference.clear for change in changes))
+    return fmean(told)
+
+
+def _change(earlier: Run, later: Run) -> Change | None:
+    next_day = replace(later, started=earlier.started + timedelta(days=1))
+    return change_since(next_day, [earlier], task_named(later.test))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=400, help="for each test and ability")
     count = parser.parse_args().runs
-    print("| Test | Form | Observers A, B | A then A | B then B | A then B |")
+    rows = {
+        f"{c.test} | {c.form} | {c.abilities[0]}, {c.abilities[1]}": partial(one_test, c)
+        for c in CASES
+    }
+    rows["the full set | any of five | as above"] = full_set
+    print("| Test | Form | True scores A, B | A then A | B then B | A then B |")
     print("|---" * 6 + "|")
-    worst: dict[int, dict[str, float]] = {size: {} for size in _BATTERY_SIZES}
     with ProcessPoolExecutor() as pool:
-        for case in CASES:
+        for name, sitting in rows.items():
             a, b = (
-                list(pool.map(partial(simulate, case, ability), seeds, chunksize=10))
+                list(pool.map(partial(sitting, ability), seeds, chunksize=10))
                 for ability, seeds in enumerate([range(count), range(count, 2 * count)])
             )
-            for size, rates in worst.items():
-                so_far = rates.get(case.test, 0)
-                rates[case.test] = max(so_far, told_rate(a, a, size), told_rate(b, b, size))
-            who = ", ".join(f"{k}={v}" for ability in case.abilities for k, v in ability.items())
             cells = " | ".join(f"{told_rate(*pair):.1%}" for pair in ((a, a), (b, b), (a, b)))
-            print(f"| {case.test} | {case.form} | {who} | {cells} |", flush=True)
-    print("\n| Battery, of the tests, forms and observers with the most alarms | Any false alarm |")
-    print("|---|---|")
-    for size, rates in worst.items():
-        print(f"| {size} tests | {any_of(sorted(rates.values())[-size:]):.1%} |")
+            print(f"| {name} | {cells} |", flush=True)
 
 
 if __name__ == "__main__":

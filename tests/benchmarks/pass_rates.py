@@ -16,12 +16,22 @@ from cogkiosk.kit.lesson import MANY_WRONG, MIXED_UP, NO_ANSWER
 from cogkiosk.kit.observer import Reaction
 from cogkiosk.kit.registry import all_tasks
 from cogkiosk.storage.store import Store
+from cogkiosk.tasks.arrow_conflict.lesson import WRONG_ARROWS
 from cogkiosk.tasks.digit_monitoring.lesson import WRONG_MOMENT
 from cogkiosk.tasks.memory_pace.lesson import PACE_MIXED_UP, PACE_UNTOUCHED
 from cogkiosk.tasks.task_switching.lesson import ONE_RULE
 from tests.helpers import observer
 
-HINTS = MANY_WRONG, MIXED_UP, NO_ANSWER, WRONG_MOMENT, PACE_MIXED_UP, PACE_UNTOUCHED, ONE_RULE
+HINTS = (
+    MANY_WRONG,
+    MIXED_UP,
+    NO_ANSWER,
+    WRONG_MOMENT,
+    PACE_MIXED_UP,
+    PACE_UNTOUCHED,
+    ONE_RULE,
+    WRONG_ARROWS,
+)
 PACE_TESTS = ("refreshing", "rehearsal")
 # Forms that share their practice are measured once.
 PRACTICES = [
@@ -37,9 +47,12 @@ WEAK = {
     "subitizing": {"range": 2, "noise": 0.4},
     "digit-monitoring": {"hit_rate": 0.75, "false_alarm_rate": 0.1},
     "task-switching": {"accuracy": 0.9},
+    "choice-reaction": {"accuracy": 0.9},
+    "symbol-match": {"accuracy": 0.85},
+    "arrow-conflict": {"accuracy": 0.85},
     **{name: {"pace_s": 0.6, "accuracy": 0.9} for name in PACE_TESTS},
 }
-MIRRORED = {"change-localisation": "123456", "subitizing": "123456789"}
+MIRRORED = {"change-localisation": "123456", "subitizing": "123456789", "symbol-match": "123456789"}
 
 
 class Changed:

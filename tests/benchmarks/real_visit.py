@@ -1,6 +1,7 @@
 """A simulated observer takes a test in a real window, pressing real keys through xdotool.
 
-It takes the options of `cogkiosk run`, and prints what was measured as JSON.
+It takes the options of `cogkiosk run`, and prints what was measured as JSON. With `full-set` for
+the test, a newcomer takes the full set from the home screen.
 """
 
 import argparse
@@ -8,6 +9,7 @@ import json
 import resource
 import subprocess
 import threading
+import time
 from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean, pstdev
@@ -19,10 +21,15 @@ from cogkiosk.display.clock import late_frames
 from cogkiosk.display.events import Event, KeyPress, Tap
 from cogkiosk.display.items import Picture
 from cogkiosk.display.sdl import SdlDisplay
+from cogkiosk.display.virtual import Viewer
 from cogkiosk.flow.kiosk import Kiosk
 from cogkiosk.kit.registry import task_named
+from cogkiosk.run.records import Run
 from cogkiosk.simulation.simulate import Simulation
 from cogkiosk.simulation.visitor import Visitor
+from cogkiosk.site.settings import FULL_SET
+from cogkiosk.storage.runs import Runs
+from tests.benchmarks.full_set import Newcomer, usual_observers
 
 _X_KEYCODES = {
     "F": 41,
@@ -44,7 +51,7 @@ def inject(event: Event) -> None:
 
 
 class WatchedDisplay(SdlDisplay):
-    visitor: Visitor
+    visitor: Viewer
     seen: Picture | None = None
     last_press = last_flip = 0.0
 
@@ -66,8 +73,7 @@ class WatchedDisplay(SdlDisplay):
         return self.last_flip
 
 
-def _measured(kiosk: Kiosk, display: WatchedDisplay) -> dict[str, Any]:
-    run = kiosk.store.runs.of(kiosk.profile.id)[0]
+def _measured(kiosk: Kiosk, display: WatchedDisplay, run: Run) -> dict[str, Any]:
     attempts = [a for a in kiosk.store.runs.attempts(run) if a.phase == "test"]
     flashes = [a.flash_ms for a in attempts if a.scored and a.flash_ms is not None]
     score = task_named(run.test).headline.score
@@ -91,10 +97,34 @@ def _measured(kiosk: Kiosk, display: WatchedDisplay) -> dict[str, Any]:
     }
 
 
+def _slow_down_saving(seconds: float) -> None:
+    def slowly(save):
+        return lambda *arguments: (time.sleep(seconds), save(*arguments))
+
+    Runs.append, Runs.append_all = slowly(Runs.append), slowly(Runs.append_all)
+
+
+def _take_full_set(options: Sequence[str]) -> dict[str, Any]:
+    display = WatchedDisplay()
+    with open_kiosk(parse(options), lambda screen: display) as kiosk:
+        display.visitor, app, began = Newcomer(kiosk, usual_observers(seed=1)), kiosk.app, None
+        while app.running and app.scene.name != "overview":
+            app.step()
+            began = began or (app.scene.name == "battery" and display.now())
+        runs = [_measured(kiosk, display, run) for run in kiosk.store.runs.all()]
+        return {"minutes": (display.now() - began) / 60, "runs": runs}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--input", choices=["keyboard", "mouse"], default="keyboard")
+    parser.add_argument("--saving-takes", type=float, default=0, metavar="SECONDS")
     own, others = parser.parse_known_args()
+    if own.saving_takes:
+        _slow_down_saving(own.saving_takes)
+    if others[0] == FULL_SET:
+        print(json.dumps(_take_full_set(others[1:])))
+        return
     options = parse(["run", *others])
     display = WatchedDisplay()
     with open_kiosk(options, lambda screen: display) as kiosk:
@@ -105,7 +135,7 @@ def main() -> None:
             app.scene.name == "result" and display.seen is app.scene.picture
         ):
             app.step()
-        print(json.dumps(_measured(kiosk, display)))
+        print(json.dumps(_measured(kiosk, display, kiosk.store.runs.of(kiosk.profile.id)[0])))
 
 
 if __name__ == "__main__":

@@ -35,6 +35,21 @@ def _digits(hit_rate: float, false_alarm_rate: float) -> Case:
     return Case("digit-monitoring", "standard", rates, d_prime)
 
 
+def _symbols(rt_ms: float, accuracy: float) -> Case:
+    matched = 90_000 * accuracy / (rt_ms + 100)
+    return Case("symbol-match", "standard", {"rt_ms": rt_ms, "accuracy": accuracy}, matched)
+
+
+def _arrows(rt_ms: float, accuracy: float) -> Case:
+    points = 90_000 * (2 * accuracy - 1) / (rt_ms + 500)
+    return Case("arrow-conflict", "standard", {"rt_ms": rt_ms, "accuracy": accuracy}, points)
+
+
+SPEED_CASES = [
+    *(Case("choice-reaction", "standard", {"rt_ms": ms}, ms) for ms in (450, 900)),
+    *(_symbols(*observer) for observer in ((1700, 0.96), (4000, 0.9), (1000, 1))),
+    *(_arrows(*observer) for observer in ((1600, 0.93), (3000, 0.9), (900, 0.98))),
+]
 CASES = [
     Case("change-detection", "standard", {"k": 3}, 3),
     *(_dots(form, w) for form in ("short", "long") for w in (0.15, 0.2, 0.25)),
@@ -45,12 +60,14 @@ CASES = [
         for form in ("standard", "long")
     ),
     *(_digits(hits, false_alarms) for hits, false_alarms in ((0.85, 0.05), (0.6, 0.01))),
+    *SPEED_CASES,
 ]
 
 
 class Outcome(NamedTuple):
     estimate: Estimate
     w_without_lapses: float | None
+    warned_of_lapses: bool = False
 
 
 class Summary(NamedTuple):
@@ -68,11 +85,11 @@ def result_of(case: Case, seed: int) -> Result:
 
 
 def simulate(case: Case, seed: int) -> Outcome:
-    from cogkiosk.tasks.dot_comparison.scoring import Acuity, fit
+    from cogkiosk.tasks.dot_comparison.scoring import MANY_LAPSES, Acuity, fit
 
     task, result = task_named(case.test), result_of(case, seed)
     plain_w = fit(result.tallies, max_lapse=0)[0].value if isinstance(result, Acuity) else None
-    return Outcome(result.scores[task.headline.score], plain_w)
+    return Outcome(result.scores[task.headline.score], plain_w, MANY_LAPSES in result.warnings)
 
 
 def summarise(outcomes: Sequence[Outcome], truth: float) -> Summary:
@@ -104,6 +121,8 @@ def _print_dot_checks(outcomes: Sequence[Sequence[Outcome]]) -> None:
         )
         overlap = fmean(a[2] >= b[1] and b[2] >= a[1] for a, b in pairs if a and b)
         print(f"{form}: width over w {width:.0%}; intervals of 0.15 and 0.25 overlap {overlap:.0%}")
+        warned = [fmean(o.warned_of_lapses for o in of(_dots(form, w))) for w in (0.15, 0.2, 0.25)]
+        print(f"{form}, no lapses: warned of lapses in", ", ".join(f"{own:.1%}" for own in warned))
     plain = median(w for _, w in of(_dots("long", 0.2, lapse=0.04)) if w)
     print(f"long, 4% lapses, fitted without lapses: w is overstated by {plain / 0.2 - 1:.0%}")
 
@@ -111,12 +130,16 @@ def _print_dot_checks(outcomes: Sequence[Sequence[Outcome]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=2000, help="for each case")
-    runs = parser.parse_args().runs
+    parser.add_argument("tests", nargs="*", metavar="TEST", help="default: all")
+    runs, tests = (options := parser.parse_args()).runs, options.tests
     print("| Test | Form | Observer | Median | Bias | Coverage | Width | Withheld |")
     print("|---" * 8 + "|")
-    outcomes = []
+    outcomes: list[list[Outcome]] = []
     with ProcessPoolExecutor() as pool:
         for number, case in enumerate(CASES):
+            if tests and case.test not in tests:
+                outcomes.append([])
+                continue
             seeds = range(number * runs, (number + 1) * runs)
             outcomes.append(list(pool.map(partial(simulate, case), seeds, chunksize=10)))
             summary = summarise(outcomes[-1], case.truth)
@@ -127,7 +150,8 @@ def main() -> None:
                 f" | {summary.withheld:.1%} |",
                 flush=True,
             )
-    _print_dot_checks(outcomes)
+    if not tests or "dot-comparison" in tests:
+        _print_dot_checks(outcomes)
 
 
 if __name__ == "__main__":

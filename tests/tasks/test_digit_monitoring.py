@@ -4,11 +4,13 @@ from datetime import timedelta
 from functools import partial
 from itertools import pairwise
 from random import Random
+from statistics import fmean
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cogkiosk.api import score
 from cogkiosk.dev.driver import Driver
 from cogkiosk.display.events import KeyPress, Typed, WindowEvent
 from cogkiosk.display.virtual import VirtualDisplay
@@ -360,3 +362,45 @@ def test_a_crash_late_in_a_long_subtest_can_be_resumed_or_given_up(driver, store
     again.start_at(DIGITS, DIGITS.forms[0])
     again.press("Stop the test")
     assert (again.screen, last_run(store).status) == ("instructions", "stopped")
+
+
+def test_a_late_press_is_credited_only_in_the_lenient_scores():
+    digits, presses = "2141252367", "0001001000"  # The targets are 214, 412, 252 and 236.
+    rows = [
+        {"subtest": 1, "digit": int(digit), "pressed": int(press)}
+        for digit, press in zip(digits, presses, strict=True)
+    ]
+    scores = score(DIGITS.name, rows).scores
+    counts = [scores[f"{name}_1"].value for name in ("hits", "false_alarms", "late_presses")]
+    assert counts == [1, 1, 1]
+    assert scores["d_prime_lenient_1"][:3] == scores_of(2, 2, 0, 6)["d_prime_mean"][:3]
+
+
+def test_a_slow_observer_keeps_their_lenient_d_prime_and_is_warned(store):
+    def results(rt_ms):
+        ability = {"rt_ms": rt_ms, "hit_rate": 0.92, "false_alarm_rate": 0.03}
+        return [Simulation(DIGITS, None, ability, 10).run(store, n).result for n in range(12)]
+
+    def mean(own, name):
+        return fmean(result.scores[name].value for result in own)
+
+    quick, slow = results(500), results(1000)
+    lenient = mean(slow, "d_prime_lenient_mean")
+    assert lenient == pytest.approx(mean(quick, "d_prime_lenient_mean"), abs=0.3)
+    assert mean(slow, "d_prime_mean") < lenient - 0.7
+    assert all(scoring.LATE_PRESSES in result.warnings for result in slow)
+    assert not any(scoring.LATE_PRESSES in result.warnings for result in quick)
+
+
+@pytest.mark.parametrize(
+    ("ability", "texts"),
+    [
+        ({"rt_ms": 1000}, ["came only at the next digit", "With the late presses counted"]),
+        ({"hit_rate": 0.3, "false_alarm_rate": 0.3}, ["close to guessing"]),
+    ],
+    ids=["slow", "at chance"],
+)
+def test_the_result_says_what_went_wrong(driver, ability, texts):
+    driver.press(DIGITS.title)
+    driver.finish(observer(DIGITS, **ability))
+    assert all(text in driver.text for text in texts)

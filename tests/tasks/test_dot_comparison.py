@@ -21,6 +21,7 @@ from cogkiosk.simulation.simulate import Simulation
 from cogkiosk.tasks.dot_comparison import scoring
 from cogkiosk.tasks.dot_comparison.procedure import BLUE, PAIRS, RATIOS, YELLOW, Condition, choices
 from cogkiosk.ui.stage import Stage, Surround
+from tests.benchmarks.recovery import Case, result_of
 from tests.helpers import attempts, last_run, observer, steps_of, take_test
 
 DOTS = task_named("dot-comparison")
@@ -157,7 +158,7 @@ def test_answers_may_come_while_the_dots_are_visible(store):
 def test_the_long_form_can_be_chosen_and_subitizing_follows(driver, store):
     driver.press("Number sense")
     driver.press("Other versions")
-    driver.key("2")
+    driver.press("Long")
     driver.finish(observer(DOTS))
     assert (last_run(store).form, {a.block for a in attempts(store)}) == ("long", {1, 2, 3, 4})
     driver.press("Charts and details")
@@ -210,3 +211,24 @@ def test_the_adaptive_form_stays_balanced_and_follows_the_person(store):
         assert estimate.low < w < estimate.high
         typical[w] = median(few / many for few, many in pairs[80:])
     assert typical[0.5] < 0.5 < 0.7 < typical[0.12]
+
+
+def share_warned(warning, runs, **ability):
+    case = Case(DOTS.name, "short", ability, ability["w"])
+    return fmean(warning in result_of(case, seed).warnings for seed in range(runs))
+
+
+def test_the_lapse_warning_needs_easy_rounds_that_were_really_missed():
+    assert share_warned(scoring.MANY_LAPSES, 100, w=0.2) <= 0.05
+    assert share_warned(scoring.MANY_LAPSES, 30, w=0.1, lapse=0.2) > 0.5
+
+
+def test_someone_who_goes_by_area_is_told_so():
+    assert share_warned(scoring.WENT_BY_AREA, 20, w=0.15, area_effect=2) > 0.5
+    assert share_warned(scoring.WENT_BY_AREA, 40, w=0.4) <= 0.05
+
+
+def test_the_card_leads_with_the_adaptive_form_and_commands_with_the_short(driver, store, cli):
+    take_test(driver, DOTS)
+    assert last_run(store).form == "adaptive"
+    assert cli("simulate", DOTS.name, "--json").records[0]["form"] == "short"

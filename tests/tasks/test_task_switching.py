@@ -97,7 +97,9 @@ def test_first_trials_errors_and_anticipations_are_left_out():
     rows += [trial("shape", 4000, block=2)]
     scores = score("task-switching", rows).scores
     assert scores["switch_cost_ms"] == enough["switch_cost_ms"]
-    assert [scores[name].value for name in scores] == [200, 810, 610, 15 / 17]
+    every_right_time = (5000 + 3 * (800 + 600 + 820 + 620) + 4000) / 14
+    values = [200, 810, 610, 15 / 17, every_right_time]
+    assert [scores[name].value for name in scores] == pytest.approx(values)
     assert score("task-switching", rows[:12]).scores["switch_cost_ms"].value is None
 
 

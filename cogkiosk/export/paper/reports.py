@@ -57,7 +57,8 @@ def sheet_of(
     cards = [number_card(t, task, run, report, change), *map(chart_card, charts)]
     half = 2 if len(cards) != 3 else 3
     rows = [Grow(Row([Grow(card) for card in row])) for row in (cards[:half], cards[half:]) if row]
-    limits = paragraphs(task.explanation(t).limits, theme.BODY, 4)
+    about = task.explanation(t)
+    limits = paragraphs([*about.limits, " ".join(about.reliability)], theme.BODY, 4)
     parts = [
         _header(title, summary.sentence, lines),
         Row([Grow(everyday, 2), Grow(meaning_card(t, task, talk_to), 3)]),

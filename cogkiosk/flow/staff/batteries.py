@@ -12,7 +12,13 @@ from cogkiosk.i18n.words import Words
 from cogkiosk.kit.registry import all_tasks
 from cogkiosk.scenes.chooser import Chooser, on_or_off
 from cogkiosk.scenes.text_entry import TextEntry
-from cogkiosk.site.settings import LONGEST_REST_S, MOST_BATTERY_TESTS, Battery
+from cogkiosk.site.settings import (
+    FULL_SET,
+    LONGEST_REST_S,
+    MOST_BATTERY_TESTS,
+    Battery,
+    battery_title,
+)
 from cogkiosk.ui.canvas import Action
 
 
@@ -22,8 +28,11 @@ def edit_batteries(kiosk: Kiosk) -> Flow[None]:
     while True:
         options = [(battery.name, _edit(kiosk, battery)) for battery in kiosk.settings.batteries]
         new = Action(t("New battery"), _add(kiosk), "7")
+        offered = kiosk.settings.full_set
+        switch = save_settings(kiosk, full_set=not offered)
+        full_set = Action(on_or_off(t, battery_title(t, FULL_SET), offered), switch, "S")
         errand = yield Chooser(
-            t, "batteries", t("Batteries"), options, [new], lead=lead, per_page=6
+            t, "batteries", t("Batteries"), options, [new, full_set], lead=lead, per_page=6
         )
         if not errand:
             return
@@ -31,7 +40,7 @@ def edit_batteries(kiosk: Kiosk) -> Flow[None]:
 
 
 def _add(kiosk: Kiosk) -> Flow[None]:
-    t, taken = kiosk.t, ["", *(battery.name for battery in kiosk.settings.batteries)]
+    t, taken = kiosk.t, ["", FULL_SET, *(battery.name for battery in kiosk.settings.batteries)]
     hint = t("Give it a name that no other battery has.")
     entry = TextEntry(t, t("New battery"), hint)
     name = yield from ask(entry, lambda name: hint if name in taken else None)

@@ -13,6 +13,7 @@ from cogkiosk.progress import Progress
 from cogkiosk.run.records import Profile
 from cogkiosk.scenes.chooser import Chooser, Option, paging
 from cogkiosk.scenes.text_entry import TextEntry
+from cogkiosk.site.settings import battery_title
 from cogkiosk.storage.store import Store
 from cogkiosk.ui.canvas import Action
 
@@ -117,12 +118,13 @@ def _comment(kiosk: Kiosk, profile: Profile) -> Flow[None]:
 
 def _choose_battery(kiosk: Kiosk, profile: Profile) -> Flow[None]:
     t = kiosk.t
-    batteries = [battery for battery in kiosk.settings.batteries if battery.tests]
-    options = [(battery.name, HandOver(profile, battery)) for battery in batteries]
+    batteries = [battery for battery in kiosk.settings.offered_batteries if battery.tests]
+    options = [(battery_title(t, own.name), HandOver(profile, own)) for own in batteries]
     runs = [run for run in kiosk.store.runs.of(profile.id) if run.sitting]
     sitting = runs[0].sitting if runs else None
     if sitting and (begun := kiosk.settings.battery(sitting)) and begun.steps_left(sitting, runs):
-        label = t("Go on with {name} from {day}", name=begun.name, day=t.day(runs[0].started))
+        name, day = battery_title(t, begun.name), t.day(runs[0].started)
+        label = t("Go on with {name} from {day}", name=name, day=day)
         options.insert(0, (label, HandOver(profile, begun, sitting)))
     lead = "" if batteries else t("There is none yet. Make one under Batteries.")
     yield Chooser(t, "start-battery", t("Start a battery"), options, lead=lead)

@@ -36,7 +36,9 @@ def export_as(kiosk: Kiosk, format_name: str, names: bool) -> Flow[bool]:
     if not (folder := (yield from choose_path(kiosk))):
         return False
     t, out = kiosk.t, folder / f"cogkiosk-{format_name}-{_stamp(kiosk)}"
-    request = Request(format_name, out, names, t=t, paper=kiosk.settings.paper)
+    request = Request(
+        format_name, out, names, t=t, paper=kiosk.settings.paper, day_sds=kiosk.settings.day_sds
+    )
     job = on_own_store(kiosk, lambda store, progress: export(store, request, progress))
     if done := (yield from work(t, t("Saving"), job, t(CHECK_THE_DRIVE))):
         count = [t("Runs: {count}", count=t.number(done.result.runs))]

@@ -32,7 +32,7 @@ TASK = Task(
     feedback=texts.feedback,
     lesson=lesson.LESSON,
     columns=procedure.COLUMNS,
-    headline=Headline("kmax", msg("Squares held (K)"), decimals=1, scale=(0, 8)),
+    headline=Headline("kmax", msg("Squares held (K)"), decimals=1, scale=(0, 8), day_sd=0.3),
     everyday=squares.capacity(most=8),
     analysis=analysis_in(__package__),
     observer=observer.OBSERVER,

@@ -75,6 +75,13 @@ def explanation(t: Words) -> Explanation:
                 "Tag that run and compare it with a quiet one."
             ),
         ],
+        reliability=[
+            t(
+                "Measured in two sets of public data from similar tests: 0.56 and 0.68 within one "
+                "sitting. There is no figure between days."
+            ),
+            t("So one run gives only a rough idea. A trend over several runs says more."),
+        ],
         limits=[
             t(
                 "If some colours look alike to you, as with colour blindness, K comes out lower. "

@@ -54,6 +54,9 @@ def explanation(t: Words) -> Explanation:
         ],
         look_for=[t("Points that fall towards the end suggest that you grew tired.")],
         things_to_try=[t("Take Visual memory too, and see how much wider its interval is.")],
+        reliability=[
+            t("Simulated: 0.73 to 0.80 within one sitting. There is no figure from real people.")
+        ],
         limits=[
             t(
                 "If you rule out the squares that you remember before you guess, K comes out up to "

@@ -17,6 +17,7 @@ ALWAYS_PRESSED = msg("Every digit got a press, so d′ cannot be calculated.")
 TWO_DIGIT_RULE = msg(
     "You often pressed after odd, odd, even too, so d′ is higher than it should be."
 )
+LATE_PRESSES = msg("Several presses came only at the next digit, so the score is too low.")
 _WITHOUT_SYMBOLS = {
     NO_HITS: msg("No pattern was caught, so there is nothing to measure."),
     ALWAYS_PRESSED: msg("Every digit got a press, so there is nothing to measure."),
@@ -31,7 +32,8 @@ def right_in_100(d_prime: float) -> float:
 
 def sentence(right: Estimate, warnings: Sequence[str], t: Words) -> str:
     if right.value is None or (right.low or 0) <= 50:
-        return t(CLOSE_TO_GUESSING)
+        late = LATE_PRESSES in warnings
+        return t("Many of your presses came a little too late") if late else t(CLOSE_TO_GUESSING)
     return t("You scored {n} out of 100, where guessing gives 50", n=t.number(right.value))
 
 

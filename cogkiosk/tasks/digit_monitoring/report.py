@@ -2,6 +2,7 @@
 
 from cogkiosk.i18n.words import Words
 from cogkiosk.kit.report import Axis, Chart, Point, Points, Report, Table, estimate_text, round_axis
+from cogkiosk.tasks.digit_monitoring.everyday import LATE_PRESSES, right_in_100
 from cogkiosk.tasks.digit_monitoring.scoring import Monitoring
 
 
@@ -13,7 +14,15 @@ def report(result: Monitoring, t: Words) -> Report:
         table=_table(result, t),
         facts=[],
         answers=_answers(result, t),
+        second_number=_with_late_presses(result, t),
     )
+
+
+def _with_late_presses(result: Monitoring, t: Words) -> str:
+    if LATE_PRESSES not in result.warnings:
+        return ""
+    score = right_in_100(result.scores["d_prime_lenient_mean"].value or 0)
+    return t("With the late presses counted, you scored {n} out of 100.", n=t.number(score))
 
 
 def _answers(result: Monitoring, t: Words) -> str:
@@ -75,11 +84,12 @@ def _table(result: Monitoring, t: Words) -> Table:
     lures = [f"{sum(s.lure_presses)} / {len(s.lure_presses)}" for s in result.subtests.values()]
     rows = [
         [t("Hits / misses"), *cells("hits", "misses")],
-        [t("False alarms"), *cells("false_alarms")],
+        [t("False alarms / of them late"), *cells("false_alarms", "late_presses")],
         [t("At odd, odd, even"), *lures],
         [t("Rightly not pressed"), *cells("correct_rejections")],
         [t("Rates H / F"), *cells("hit_rate", "false_alarm_rate", decimals=2)],
         ["d′", *cells("d_prime", decimals=1)],
+        [t("d′ with late presses"), *cells("d_prime_lenient", decimals=1)],
         [t("Adjusted d′"), *cells("d_prime_adjusted", decimals=1)],
         [t("Criterion"), *cells("criterion", decimals=2)],
         [t("Time of a hit (ms)"), *cells("hit_rt_ms")],

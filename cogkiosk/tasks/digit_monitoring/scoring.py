@@ -1,15 +1,22 @@
 """Hits, false alarms and d' for each subtest."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import fmean
 from typing import Literal, NamedTuple
 
 from cogkiosk.i18n.words import msg
-from cogkiosk.kit.scores import TOO_FEW_ANSWERS, Column, Estimate, Result, withheld
+from cogkiosk.kit.scores import LIKE_GUESSING, TOO_FEW_ANSWERS, Column, Estimate, Result, withheld
 from cogkiosk.kit.steps import Row
 from cogkiosk.stats.detection import Detections, Sensitivity, normal_interval
-from cogkiosk.tasks.digit_monitoring.everyday import ALWAYS_PRESSED, NO_HITS, TWO_DIGIT_RULE
+from cogkiosk.stats.distributions import higher_share_tail
+from cogkiosk.tasks.digit_monitoring.everyday import (
+    ALWAYS_PRESSED,
+    LATE_PRESSES,
+    NO_HITS,
+    TWO_DIGIT_RULE,
+)
 from cogkiosk.tasks.digit_monitoring.lists import is_lure, is_target
 
 COLUMNS = (
@@ -20,9 +27,12 @@ COLUMNS = (
     Column("rate_s", "number", optional=True, may_be_empty=True),
 )
 
+MOST_LENIENCY = 0.3  # If crediting late presses moves d' by more than this, the result says so.
+
 ONE_KIND = msg("Both targets and other digits are needed.")
 NO_TIMES = msg("There are no times of hits.")
 NO_LURES = msg("No odd, odd, even was recorded.")
+NO_DIGITS = msg("The file has only totals, so late presses cannot be found.")
 AT_CEILING = msg("A part had no mistakes, so the true number may be higher.")
 
 Outcome = Literal["hit", "miss", "false alarm", "correct rejection"]
@@ -42,6 +52,16 @@ class Subtest(NamedTuple):
     hit_times: Sequence[float] = ()
     lure_presses: Sequence[int] = ()
     rate_s: float | None = None
+
+    @property
+    def late_presses(self) -> int:
+        """The digit after a target is never one, so a press there was meant for the missed one."""
+        return list(pairwise(self.outcomes)).count(("miss", "false alarm"))
+
+    @property
+    def lenient_counts(self) -> Detections:
+        (hits, misses, false_alarms, rejections), late = self.counts, self.late_presses
+        return Detections(hits + late, misses - late, false_alarms - late, rejections + late)
 
 
 @dataclass(frozen=True)
@@ -73,8 +93,9 @@ def score_subtests(subtests: Mapping[int, Subtest]) -> Monitoring:
     scores = {"d_prime_mean": _mean_d_prime([subtest.counts for subtest in subtests.values()])}
     for number, subtest in subtests.items():
         scores |= {f"{name}_{number}": score for name, score in _scores(subtest).items()}
+    scores |= _lenient_scores(subtests)
 
-    warnings = []
+    warnings = _late_or_guessing(scores, subtests.values())
     if scores["d_prime_mean"].value is not None:
         if any(2 * sum(own.lure_presses) > len(own.lure_presses) for own in subtests.values()):
             warnings.append(TWO_DIGIT_RULE)
@@ -82,6 +103,41 @@ def score_subtests(subtests: Mapping[int, Subtest]) -> Monitoring:
             warnings.append(AT_CEILING)
     trials = sum(sum(subtest.counts) for subtest in subtests.values())
     return Monitoring(trials, scores, subtests, warnings=tuple(warnings))
+
+
+def _lenient_scores(subtests: Mapping[int, Subtest]) -> dict[str, Estimate]:
+    scores = {}
+    for number, subtest in subtests.items():
+        scores[f"late_presses_{number}"] = Estimate(subtest.late_presses)
+        scores[f"d_prime_lenient_{number}"] = _mean_d_prime([subtest.lenient_counts])
+    scores["d_prime_lenient_mean"] = _mean_d_prime([s.lenient_counts for s in subtests.values()])
+    only_totals = not all(subtest.outcomes for subtest in subtests.values())
+    return dict.fromkeys(scores, withheld(NO_DIGITS)) if only_totals else scores
+
+
+def _late_or_guessing(scores: Mapping[str, Estimate], subtests: Iterable[Subtest]) -> list[str]:
+    """A guesser's presses follow some misses too, so a run at chance needs more proof."""
+    plain, lenient = scores["d_prime_mean"], scores["d_prime_lenient_mean"]
+    at_chance = plain.low is not None and plain.low <= 0
+    gain = (lenient.value or 0) - (plain.value or 0)
+    clearly_followed = plain.value is not None and not at_chance
+    if (
+        gain > MOST_LENIENCY
+        and lenient.value is not None
+        and (clearly_followed or _late_beyond_chance(subtests))
+    ):
+        return [LATE_PRESSES]
+    return [LIKE_GUESSING] * at_chance
+
+
+def _late_beyond_chance(subtests: Iterable[Subtest]) -> bool:
+    """Whether a digit that is no target got a press more often after a miss than elsewhere."""
+    late = misses = others = chances = 0
+    for own in subtests:
+        late, misses = late + own.late_presses, misses + own.counts.misses
+        others += own.counts.false_alarms - own.late_presses
+        chances += own.counts.false_alarms + own.counts.correct_rejections - own.counts.misses
+    return higher_share_tail(late, misses, others, max(others, chances)) < 0.001
 
 
 def _reason_to_withhold(counts: Detections) -> str | None:

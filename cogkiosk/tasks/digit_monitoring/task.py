@@ -7,6 +7,7 @@ TASK = Task(
     name="digit-monitoring",
     package=__package__,
     version=1,
+    scorer_version=2,
     place=4,
     title=msg("Digit watch"),
     question=msg("Can you spot even, odd, even as digits go by?"),
@@ -35,7 +36,9 @@ TASK = Task(
     columns=procedure.COLUMNS,
     order_matters=True,
     pause_ends_block=True,
-    headline=Headline("d_prime_mean", msg("Spotting score (d′)"), decimals=1, scale=(0, 5)),
+    headline=Headline(
+        "d_prime_mean", msg("Spotting score (d′)"), decimals=1, scale=(0, 5), day_sd=0.3
+    ),
     everyday=everyday.EVERYDAY,
     analysis=analysis_in(__package__),
     observer=observer.OBSERVER,

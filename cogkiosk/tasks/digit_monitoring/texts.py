@@ -70,8 +70,17 @@ def explanation(t: Words) -> Explanation:
         things_to_try=[
             t("Say “even” or “odd” to yourself at each digit, and see whether it helps."),
         ],
+        reliability=[
+            t(
+                "There is no measured, simulated or published figure for this test. Treat it as "
+                "rough."
+            )
+        ],
         limits=[
-            t("A press that comes too late counts twice: as a miss, and as a false alarm."),
+            t(
+                "A press that comes too late counts twice: as a miss, and as a false alarm. The "
+                "Numbers page also gives a d′ that counts such presses as hits."
+            ),
             t("With very few mistakes, one more or less changes d′ a lot."),
             t("The test is used in hearing research, but it says nothing about your hearing."),
         ],

@@ -19,6 +19,7 @@ TOO_FINE = msg("The test did not settle: even the closest pairs were too easy to
 OPEN_BELOW = msg("The interval reaches the lowest w that the test can measure.")
 OPEN_ABOVE = msg("The interval reaches the highest w that the test can measure.")
 MANY_LAPSES = msg("Several easy rounds went wrong, so w may come out too high.")
+WENT_BY_AREA = msg("You seem to have gone by how much colour there was, not by how many dots.")
 _BEYOND_THE_TEST = msg("The range reaches the end of what this test can measure.")
 _WITHOUT_SYMBOLS = {
     TOO_FINE: msg("Even the closest pairs were easy for you, so the test found no limit."),

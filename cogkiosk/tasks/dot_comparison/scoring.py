@@ -13,7 +13,7 @@ from scipy.special import ndtr
 from cogkiosk.i18n.words import msg
 from cogkiosk.kit.scores import ONE_ANSWER, TOO_FEW_ANSWERS, Column, Estimate, Result, withheld
 from cogkiosk.kit.steps import Row
-from cogkiosk.stats.distributions import coin_tail
+from cogkiosk.stats.distributions import coin_tail, higher_share_tail
 from cogkiosk.stats.likelihood import (
     CHI_SQUARE_95,
     Array,
@@ -21,7 +21,13 @@ from cogkiosk.stats.likelihood import (
     binomial_log_likelihood,
     profile_peak,
 )
-from cogkiosk.tasks.dot_comparison.everyday import MANY_LAPSES, OPEN_ABOVE, OPEN_BELOW, TOO_FINE
+from cogkiosk.tasks.dot_comparison.everyday import (
+    MANY_LAPSES,
+    OPEN_ABOVE,
+    OPEN_BELOW,
+    TOO_FINE,
+    WENT_BY_AREA,
+)
 from cogkiosk.tasks.dot_comparison.procedure import SIZE_RULES
 
 COLUMNS = (
@@ -36,6 +42,7 @@ FEWEST_TRIALS = 20
 _W_GRID = np.geomspace(LOWEST_W, HIGHEST_W, 1000)
 _PAIR_GRID = _W_GRID[::3]  # for two fractions at once
 _LAPSE_GRID = np.linspace(0, MAX_LAPSE, 21)
+_CHI_SQUARE_ONE_SIDED = 2.71  # This is the 5% point, since a lapse rate cannot be below 0.
 
 TOO_COARSE = msg("The test did not settle: the answers were too close to guessing.")
 NO_SIZE_RULES = msg("Answers under both size rules are needed.")
@@ -72,10 +79,12 @@ def score(rows: Sequence[Row]) -> Acuity:
         unsettled = [own for own in (equal_size, equal_area) if own.value is None]
         effect = unsettled[0] if unsettled else _area_effect(*by_rule)
 
+    by_area = _went_by_area(*by_rule)
     doubts = {
         OPEN_BELOW: w.low == LOWEST_W,
         OPEN_ABOVE: w.high == HIGHEST_W,
-        MANY_LAPSES: lapse.value == MAX_LAPSE,
+        MANY_LAPSES: lapse.value == MAX_LAPSE and not by_area and _lapses_are_real(tallies),
+        WENT_BY_AREA: by_area,
     }
     scores = {
         "w": w,
@@ -109,6 +118,26 @@ def fit(tallies: Sequence[Tally], max_lapse: float = MAX_LAPSE) -> tuple[Estimat
     if math.isclose(profile[0], profile[peak.place], abs_tol=1e-6):
         return withheld(TOO_FINE), withheld(TOO_FINE)
     return Estimate(peak.value, peak.low, peak.high), Estimate(float(lapses[peak.place]))
+
+
+def _lapses_are_real(tallies: Sequence[Tally]) -> bool:
+    """A fit often reaches the lapse limit by chance. Only missed easy trials make it fit better."""
+    ratios, correct, trials = np.array(tallies, dtype=float).T
+    without, at_limit = (
+        binomial_log_likelihood(correct, trials, chance_correct(ratios, _W_GRID[:, None], lapse))
+        for lapse in (0, MAX_LAPSE)
+    )
+    return bool(2 * (at_limit.max() - without.max()) > _CHI_SQUARE_ONE_SIDED)
+
+
+def _went_by_area(equal_size: Sequence[Tally], equal_area: Sequence[Tally]) -> bool:
+    """True if the answers were at chance where area gave no hint, and far better elsewhere."""
+    helped, unhelped = (
+        (sum(tally.correct for tally in own), sum(tally.trials for tally in own))
+        for own in (equal_size, equal_area)
+    )
+    at_chance = coin_tail(*unhelped) >= 0.05
+    return at_chance and coin_tail(*helped) < 0.001 and higher_share_tail(*helped, *unhelped) < 0.01
 
 
 def _with_lapses(attentive: Array, lapse: Array | float) -> Array:

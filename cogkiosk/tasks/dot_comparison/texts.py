@@ -72,7 +72,18 @@ def explanation(t: Words) -> Explanation:
                 "Then compare its area effect with a normal run."
             ),
         ],
+        reliability=[
+            t(
+                "Measured in public data from similar tests of 160 rounds: 0.67 within one "
+                "sitting, and 0.38 where most rounds were too hard."
+            ),
+            t("Simulated for the adaptive version: 0.71. There is no figure between days."),
+        ],
         limits=[
+            t(
+                "Area is not the only hint. The dots' outlines and their spacing also follow the "
+                "count, so the test cannot prove that you went by number alone."
+            ),
             t("One run cannot reliably tell w = 0.15 from w = 0.25."),
             t("The size and brightness of the screen change the task."),
             t("The published figures come from a different version of the test."),

@@ -173,6 +173,12 @@ def explanation(t: Words) -> Explanation:
             t("Compare thinking of the items with saying them aloud."),
             t("Try short and long words. Long ones take longer to say, but hardly to think of."),
         ],
+        reliability=[
+            t(
+                "There is no measured, simulated or published figure for this test. Treat it as "
+                "rough."
+            )
+        ],
         limits=[
             t("Nobody can check what you thought of. The pace is your own judgement."),
             t("The spread is no confidence interval, so two runs cannot be tested for a change."),

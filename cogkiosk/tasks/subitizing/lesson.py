@@ -13,6 +13,7 @@ from cogkiosk.kit.lesson import (
 )
 from cogkiosk.kit.steps import Row
 from cogkiosk.tasks.subitizing.procedure import COUNTS, Condition
+from cogkiosk.tasks.subitizing.texts import HAND
 
 # Larger counts are meant to be hard, so only the rounds with up to four dots are judged.
 _EASY_UP_TO, _RIGHT_TO_PASS = 4, 3
@@ -39,5 +40,9 @@ def judge(rows: Sequence[Row]) -> Verdict:
 
 
 LESSON = Lesson(
-    example=[Condition(3)], slow=[Condition(2), Condition(4)], captions=captions, judge=judge
+    example=[Condition(3)],
+    slow=[Condition(2), Condition(4)],
+    captions=captions,
+    judge=judge,
+    reminder=HAND,
 )

@@ -20,7 +20,7 @@ TASK = Task(
     feedback=texts.feedback,
     lesson=lesson.LESSON,
     columns=procedure.COLUMNS,
-    headline=Headline("range", msg("Dots seen at a glance"), decimals=1, scale=(0, 8)),
+    headline=Headline("range", msg("Dots seen at a glance"), decimals=1, scale=(0, 8), day_sd=0.3),
     everyday=everyday.EVERYDAY,
     analysis=analysis_in(__package__),
     observer=observer.OBSERVER,

@@ -1,12 +1,14 @@
 """The instructions, the practice feedback and the explanation."""
 
 from cogkiosk.display.items import Disc, Items, Text, square
-from cogkiosk.i18n.words import Words
+from cogkiosk.i18n.words import Words, msg
 from cogkiosk.kit.report import LARGE_CROSS, Explanation, Feedback, Instructions, Panel
 from cogkiosk.kit.steps import Choice, Row
 from cogkiosk.tasks.subitizing.procedure import COUNTS, INK, QUESTION
 
 _PLACES = ((-0.24, -0.2), (0.22, -0.12), (-0.07, 0.22))
+
+HAND = msg("Rest your hand just below the 5, and bring it back after each answer.")
 
 ICON = tuple(Disc(x, y, 0.18, "#1B2430") for x, y in _PLACES)
 
@@ -30,7 +32,7 @@ def instructions(t: Words) -> Instructions:
             Panel(_buttons(len(dots)), t("Press the number"), t("Here there were 3, so press 3.")),
         ),
         (Choice(None, "1–9", t("Number of dots")),),
-        t("Be as quick as you can while still being right."),
+        t(HAND) + " " + t("Be as quick as you can while still being right."),
     )
 
 
@@ -67,14 +69,20 @@ def explanation(t: Words) -> Explanation:
             t("Mistakes usually begin a little above your range."),
         ],
         things_to_try=[
-            t("Rest your fingers on the number keys, so that you need not look for them."),
             t("Take Number sense too. It measures how well you judge larger amounts."),
+        ],
+        reliability=[
+            t(
+                "Predicted from data of similar tests: about 0.3 to 0.45 within one sitting. There "
+                "is no figure between days."
+            ),
+            t("So one run gives only a rough idea. A trend over several runs says more."),
         ],
         limits=[
             t("Eight rounds for each number give a wide interval."),
             t(
-                "Finding a key takes time. If some keys take you longer to find than others, "
-                "the bend moves."
+                "Reaching a button takes time, so where your hand rests moves the bend. In "
+                "simulation, it moved the range by up to 1.6."
             ),
             t("In the published study people answered aloud, so their times differ from yours."),
             t("The result says nothing about how good you are at maths, or about dyscalculia."),

@@ -3,7 +3,7 @@
 from statistics import fmean
 
 from cogkiosk.i18n.words import Words
-from cogkiosk.kit.report import Axis, Chart, Point, Points, Report, Table, round_axis
+from cogkiosk.kit.report import Axis, Chart, Point, Points, Report, Table, estimate_text, round_axis
 from cogkiosk.tasks.task_switching.scoring import SwitchCost
 
 _CLOUD_WIDTH = 0.5
@@ -33,10 +33,22 @@ def report(result: SwitchCost, t: Words) -> Report:
         context = t("This short run is rough. The long version, or a trend over weeks, says more.")
     else:
         context = t("The cost varies from day to day, so follow your trend over weeks.")
+    context += " " + t("Of 65 volunteers in one study, half had a cost above 90 ms.")
+    facts = [t("Right answers: {share}", share=t.percent(result.scores["accuracy"].value or 0))]
+    beside = ""
+    if (mean := result.scores["mean_rt_ms"]).value is not None:
+        facts.append(
+            t("Average time of a right answer (ms): {time}", time=estimate_text(t, mean, 0))
+        )
+        beside = t(
+            "A right answer took you {seconds} seconds on average.",
+            seconds=t.number(mean.value / 1000, 2),
+        )
     return Report(
-        context=context + " " + t("Of 65 volunteers in one study, half had a cost above 90 ms."),
+        context=context,
         chart=chart,
         more_charts=[],
         table=Table([t("Round"), t("Usable answers"), t("Mean time (ms)")], rows),
-        facts=[t("Right answers: {share}", share=t.percent(result.scores["accuracy"].value or 0))],
+        facts=facts,
+        second_number=beside,
     )

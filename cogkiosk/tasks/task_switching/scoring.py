@@ -10,7 +10,7 @@ from cogkiosk.i18n.words import msg
 from cogkiosk.kit.scores import TOO_FEW_ANSWERS, Column, Estimate, Result, withheld
 from cogkiosk.kit.steps import Row
 from cogkiosk.stats.distributions import coin_tail
-from cogkiosk.stats.means import welch_difference
+from cogkiosk.stats.means import arithmetic_mean, welch_difference
 
 COLUMNS = (
     Column("rule", "text"),
@@ -52,12 +52,15 @@ def score(rows: Sequence[Row]) -> SwitchCost:
     else:
         cost = Estimate(*welch_difference(np.array(switches), np.array(repeats)))
         switch, repeat = (Estimate(float(np.mean(times))) for times in (switches, repeats))
+    right_times = [row["rt_ms"] for row in rows if _right(row) and row["rt_ms"] >= FASTEST_MS]
+    mean = cost if cost.value is None else Estimate(*arithmetic_mean(np.array(right_times)))
     accuracy = Estimate(sum(map(_right, rows)) / len(rows)) if rows else withheld(TOO_FEW_ANSWERS)
     scores = {
         "switch_cost_ms": cost,
         "switch_rt_ms": switch,
         "repeat_rt_ms": repeat,
         "accuracy": accuracy,
+        "mean_rt_ms": mean,
     }
     return SwitchCost(len(rows), scores, switches, repeats)
 

@@ -9,6 +9,7 @@ TASK = Task(
     name="task-switching",
     package=__package__,
     version=1,
+    scorer_version=2,
     place=5,
     title=msg("Switching rules"),
     question=msg("How much does a new rule slow you down?"),
@@ -41,7 +42,9 @@ TASK = Task(
     columns=procedure.COLUMNS,
     order_matters=True,
     pause_ends_block=True,
-    headline=Headline("switch_cost_ms", msg("Switch cost (ms)"), decimals=0, scale=(0, 400)),
+    headline=Headline(
+        "switch_cost_ms", msg("Switch cost (ms)"), decimals=0, scale=(0, 400), day_sd=25
+    ),
     everyday=everyday.EVERYDAY,
     analysis=analysis_in(__package__),
     observer=observer.OBSERVER,

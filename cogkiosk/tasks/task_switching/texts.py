@@ -63,6 +63,10 @@ def explanation(t: Words) -> Explanation:
                 "Wrong answers and answers faster than 200 ms are left out. So is the first round "
                 "after a start, break or pause, since no rule came just before it."
             ),
+            t(
+                "Your average time is that of all right answers, whether or not the rule had "
+                "changed."
+            ),
             t("The interval is wide when your times vary a lot, or when there are few rounds."),
             t(
                 "A number is given only if you were clearly better than guessing on 2, 4, 7 and 9. "
@@ -77,15 +81,31 @@ def explanation(t: Words) -> Explanation:
             t("Take the long version. Its interval is less than half as wide."),
             t("Follow your trend over several weeks, and not the step between two runs."),
         ],
-        limits=[
+        reliability=[
             t(
-                "The standard version is rough. In data from 65 people, two sets of 32 rounds "
-                "agreed only weakly (correlation 0.42). With 160 rounds they agreed well (0.79)."
+                "Measured in public data from similar tests, for the cost in the standard version: "
+                "0.14 to 0.39 within one sitting, and 0.19 between days. That is too low to rely "
+                "on."
             ),
+            t(
+                "For longer runs: 0.51 within one sitting of 128 rounds, and 0.35 between days "
+                "with 96."
+            ),
+            t(
+                "Your average time holds up better: 0.72 to 0.79 within one sitting, even in 32 "
+                "rounds."
+            ),
+        ],
+        limits=[
+            t("The standard version is too short to tell one person's cost from another's."),
             t("Tiredness and interruptions change the result from day to day."),
             t("Practice lowers your cost in this test. That need not carry over to everyday life."),
         ],
         references=[
             t("Geddert & Egner (2022): the public data behind the figures shown here."),
+            t(
+                "Eisenberg and colleagues, Self-Regulation Ontology: the public data behind the "
+                "figures shown here."
+            ),
         ],
     )

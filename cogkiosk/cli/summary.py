@@ -1,0 +1,27 @@
+"""`cogkiosk summary`."""
+
+import sys
+from argparse import Namespace
+from contextlib import closing
+
+from cogkiosk.cli.output import print_summaries, show_progress
+from cogkiosk.cli.site import filters, open_history, terminal_words
+from cogkiosk.run.group import group_summary
+from cogkiosk.storage.groups import stored_groups
+from cogkiosk.storage.selection import select
+
+
+def main(options: Namespace) -> None:
+    t = terminal_words(options)
+    with closing(open_history(options)) as store:
+        groups = stored_groups(store, select(store, t, **filters(options)), show_progress)
+    records = []
+    for group in groups:
+        if group.simulated_left_out:
+            print(f"cogkiosk: simulated runs of {group.task.name} were left out", file=sys.stderr)
+        records.append(
+            group_summary(group.task.name, group.form, group.task.headline, group.people)
+        )
+    if not records:
+        print("cogkiosk: no finished run matches", file=sys.stderr)
+    print_summaries(records, t, as_json=options.json)

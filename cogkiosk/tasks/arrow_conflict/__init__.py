@@ -1,0 +1,1 @@
+"""How quickly a person follows some arrows while ignoring others that disagree."""

@@ -1,0 +1,16 @@
+"""What the test's own columns mean."""
+
+from cogkiosk.kit.dictionary import CORRECT, Dictionary, Entry, flag
+from cogkiosk.tasks.arrow_conflict.procedure import SIDES
+
+DICTIONARY = Dictionary(
+    {
+        "outer": Entry("The way that the top row's outer arrows pointed", levels=SIDES),
+        "conflict": flag("the top row's middle arrow pointed the other way"),
+        "conflict_below": flag("each lower row's middle arrow differed from its outer ones"),
+        "side": Entry("The lower row that was the right answer", levels=SIDES),
+        "response": Entry("The row that was chosen", levels=SIDES),
+        "correct": CORRECT,
+        "rt_ms": Entry("From the arrows' onset to the answer", "ms"),
+    }
+)

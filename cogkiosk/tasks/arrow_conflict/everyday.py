@@ -1,0 +1,40 @@
+"""The score in everyday words."""
+
+from collections.abc import Sequence
+
+from cogkiosk.i18n.words import Words, msg
+from cogkiosk.kit.everyday import AMOUNT, CLOSE_TO_GUESSING, Everyday, Meaning
+from cogkiosk.kit.scores import Estimate
+
+MANY_MISTAKES = msg("Many answers were wrong, so the rule may not have been clear.")
+
+
+def sentence(points: Estimate, warnings: Sequence[str], t: Words) -> str:
+    if MANY_MISTAKES in warnings or (points.low or 0) <= 0:
+        return t(CLOSE_TO_GUESSING)
+    return t.plural(
+        "You earned about {n} point in 90 seconds",
+        "You earned about {n} points in 90 seconds",
+        round(points.value or 0),
+    )
+
+
+def meaning(t: Words) -> Meaning:
+    return Meaning(
+        t(
+            "This is how well you keep to what matters while something else pulls at you, as when "
+            "you follow one sign among many. It is your right answers less your wrong ones."
+        ),
+        t("Age, sleep, practice, eyesight and the screen can all play a part."),
+        t("It cannot tell whether anything is wrong with your attention."),
+    )
+
+
+EVERYDAY = Everyday(
+    sentence=sentence,
+    meaning=meaning,
+    unit=msg("points"),
+    decimals=0,
+    scale=(0, 80),
+    direction=AMOUNT,
+)

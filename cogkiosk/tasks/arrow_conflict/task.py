@@ -1,0 +1,37 @@
+from cogkiosk.i18n.words import msg
+from cogkiosk.kit.report import Headline
+from cogkiosk.kit.task import Form, Task, analysis_in
+from cogkiosk.tasks.arrow_conflict import everyday, lesson, observer, procedure, texts
+
+TASK = Task(
+    name="arrow-conflict",
+    package=__package__,
+    version=1,
+    place=11,
+    title=msg("Tricky arrows"),
+    question=msg("Can you follow some arrows and ignore the rest?"),
+    icon=texts.ICON,
+    instructions=texts.instructions,
+    explanation=texts.explanation,
+    field=procedure.FIELD,
+    forms=(
+        Form(
+            "standard",
+            msg("Standard"),
+            minutes=3,
+            plan=procedure.plan,
+            time_limit=procedure.TIME_LIMIT,
+            place_in_full_set=5,
+        ),
+    ),
+    practice=procedure.practice,
+    trial=procedure.trial,
+    feedback=texts.feedback,
+    lesson=lesson.LESSON,
+    columns=procedure.COLUMNS,
+    order_matters=True,
+    headline=Headline("points", msg("Points in 90 s"), decimals=0, scale=(0, 80), day_sd=6),
+    everyday=everyday.EVERYDAY,
+    analysis=analysis_in(__package__),
+    observer=observer.OBSERVER,
+)

@@ -1,0 +1,28 @@
+"""The geometric mean of the right answers' times."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cogkiosk.kit import speeded
+from cogkiosk.kit.scores import TOO_FEW_ANSWERS, Estimate, withheld
+from cogkiosk.kit.steps import Row
+from cogkiosk.stats.means import geometric_mean
+
+COLUMNS = speeded.COLUMNS
+
+LOWEST_ACCURACY, FEWEST_TIMES = 0.8, 20
+
+
+def score(rows: Sequence[Row]) -> speeded.Speeded:
+    answers, accuracy = speeded.answers_in(rows), speeded.accuracy_of(rows)
+    times = [rt_ms for right, rt_ms in answers if right and rt_ms >= speeded.FASTEST_MS]
+    if reason := speeded.unusable(answers, FEWEST_TIMES):
+        mean = withheld(reason)
+    elif (accuracy.value or 0) < LOWEST_ACCURACY:
+        mean = withheld(speeded.TOO_MANY_WRONG)
+    elif len(times) < FEWEST_TIMES:
+        mean = withheld(TOO_FEW_ANSWERS)
+    else:
+        mean = Estimate(*geometric_mean(np.array(times)))
+    return speeded.Speeded(len(rows), {"mean_rt_ms": mean, "accuracy": accuracy}, answers)

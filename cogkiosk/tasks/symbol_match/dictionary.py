@@ -1,0 +1,14 @@
+"""What the test's own columns mean."""
+
+from cogkiosk.kit.dictionary import CORRECT, Dictionary, Entry
+from cogkiosk.tasks.symbol_match.symbols import SYMBOLS
+
+DICTIONARY = Dictionary(
+    {
+        "symbol": Entry("The symbol shown", levels=tuple(SYMBOLS)),
+        "digit": Entry("Its digit in this run's key"),
+        "response": Entry("The digit that was chosen"),
+        "correct": CORRECT,
+        "rt_ms": Entry("From the symbol's onset to the answer", "ms"),
+    }
+)

@@ -1,0 +1,39 @@
+from cogkiosk.i18n.words import msg
+from cogkiosk.kit.report import Headline
+from cogkiosk.kit.task import Form, Task, analysis_in
+from cogkiosk.tasks.symbol_match import everyday, lesson, observer, procedure, texts
+
+TASK = Task(
+    name="symbol-match",
+    package=__package__,
+    version=1,
+    place=10,
+    title=msg("Symbol match"),
+    question=msg("How many symbols can you look up in 90 seconds?"),
+    icon=texts.ICON,
+    instructions=texts.instructions,
+    explanation=texts.explanation,
+    field=procedure.FIELD,
+    forms=(
+        Form(
+            "standard",
+            msg("Standard"),
+            minutes=3,
+            plan=procedure.plan,
+            time_limit=procedure.TIME_LIMIT,
+            place_in_full_set=3,
+        ),
+    ),
+    practice=procedure.practice,
+    trial=procedure.trial,
+    feedback=texts.feedback,
+    lesson=lesson.LESSON,
+    columns=procedure.COLUMNS,
+    order_matters=True,
+    headline=Headline(
+        "matched", msg("Symbols in 90 s"), decimals=0, scale=(0, 100), day_sd=0.1, in_logs=True
+    ),
+    everyday=everyday.EVERYDAY,
+    analysis=analysis_in(__package__),
+    observer=observer.OBSERVER,
+)
