@@ -48,7 +48,7 @@ def explanation(t: Words) -> Explanation:
         things_to_try=[t("Take it at two times of day, and see how much the number moves.")],
         reliability=[
             t(
-                "Measured in public data from 75 people in a similar test: 0.97 within one "
+                "Measured in public data from 75 people in a similar test: 0.96 within one "
                 "sitting, and 0.58 between sittings that were months apart."
             ),
             t("So one run is exact about today, but another day can be quite different."),
