@@ -1,51 +1,117 @@
 """Scoring for Python callers. It needs neither a window nor a database."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from cogkiosk.errors import UserError
+from cogkiosk.files.table_options import Given, TableOptions, parse_options
 from cogkiosk.files.tables import MissingColumnsError
-from cogkiosk.files.trials import read_trials, typed_rows
+from cogkiosk.files.trial_values import must_be_seconds, typed_rows
+from cogkiosk.files.trials import read_trials
+from cogkiosk.i18n.words import msg
 from cogkiosk.kit.registry import task_named
 from cogkiosk.kit.scores import UNFINISHED, Estimate, Result, withheld
+from cogkiosk.kit.task import Task
 
 __all__ = ["Estimate", "Result", "UserError", "score", "score_file"]
+
+_IN_SECONDS = msg("The times can only be seconds, and milliseconds are needed.")
+_LOG = logging.getLogger("cogkiosk")
+
+_File = str | PathLike[str]
+_Record = dict[str, Any]
+_Progress = Callable[[Sequence[Any]], Iterable[Any]]
 
 
 def score(test: str, rows: Iterable[Mapping[str, Any]]) -> Result:
     """Score one run, given as one mapping a trial with the columns that the test needs."""
     analysis = task_named(test).analysis()
-    result: Result = analysis.score(typed_rows(rows, analysis.columns))
-    return result
+    trials = typed_rows(rows, analysis.columns)
+    result: Result = analysis.score(trials)
+    headers = (
+        {name: name for name, value in trials[0].items() if value is not None} if trials else {}
+    )
+    doubts = list(analysis.doubts(trials, headers))
+    if refusal := next((doubt for doubt in doubts if doubt.refuses), None):
+        raise UserError(refusal.cause)
+    scores = dict(result.scores)
+    if must_be_seconds(trials):
+        times = [name for name, own in scores.items() if "_ms" in name and own.value is not None]
+        scores |= dict.fromkeys(times, withheld(_IN_SECONDS))
+    return replace(result, scores=scores, warnings=(*result.warnings, *(d.cause for d in doubts)))
 
 
 def score_file(
     test: str,
-    path: str | PathLike[str],
+    path: _File | Sequence[_File],
     encoding: str | None = None,
     *,
-    progress: Callable[[Sequence[Any]], Iterable[Any]] = iter,
-) -> list[dict[str, Any]]:
-    """Score each participant and run in a table, as `cogkiosk score --json` prints them."""
-    task = task_named(test)
+    column: Given = (),
+    code: Given = (),
+    constant: Given = (),
+    where: Given = (),
+    time_unit: str | None = None,
+    progress: _Progress = iter,
+    tell: Callable[[str], None] = _LOG.warning,
+) -> list[_Record]:
+    """Score each participant and run in one table or several, as `cogkiosk score --json` does.
+
+    The keywords are the command's options. `tell` gets the lines that it writes to standard error.
+    """
+    task, options = task_named(test), parse_options(column, code, constant, where, time_unit)
+    paths = (
+        [Path(path)] if isinstance(path, str | PathLike) else list(dict.fromkeys(map(Path, path)))
+    )
+    notes: list[str] = []  # They wait until nothing can be refused, so a refusal stands alone.
+    by_file = {
+        own: list(_records(task, own, encoding, options, progress, notes.append)) for own in paths
+    }
+    for note in notes:
+        tell(note)
+    if len(paths) > 1:
+        _tell_files_apart(by_file)
+    return [record for records in by_file.values() for record in records]
+
+
+def _records(
+    task: Task,
+    path: Path,
+    encoding: str | None,
+    options: TableOptions,
+    progress: _Progress,
+    tell: Callable[[str], None],
+) -> Iterator[_Record]:
     analysis, default_form = task.analysis(), task.forms[0].name
     try:
-        groups = read_trials(Path(path), analysis.columns, encoding)
+        groups = read_trials(path, analysis, encoding, options, task.columns, tell)
     except MissingColumnsError:
-        # The test may know the files of the program that it replaces.
-        own_reader = task.hook("results_files")
-        scored = own_reader.score_file(Path(path), encoding) if own_reader else None
-        if scored is None:
+        # The test may know the files of the program that it replaces, which need no options.
+        own_reader = task.hook("results_files") if options == TableOptions() else None
+        if (scored := own_reader.score_file(path, encoding) if own_reader else None) is None:
             raise
-        return [result.record(test, default_form, who, run) for who, run, result in scored]
-    records = []
+        yield from (result.record(task.name, default_form, who, run) for who, run, result in scored)
+        return
     for group in progress(groups):
         result = analysis.score(group.rows)
         if not group.finished:
             result = Result(result.trials, dict.fromkeys(result.scores, withheld(UNFINISHED)))
-        records.append(
-            result.record(test, group.form or default_form, group.participant, group.run)
-        )
-    return records
+        result = replace(result, warnings=(*result.warnings, *group.warnings))
+        yield result.record(task.name, group.form or default_form, group.participant, group.run)
+
+
+def _tell_files_apart(by_file: Mapping[Path, Sequence[_Record]]) -> None:
+    """A file's name stands for its person, or for the run of a person who has several files."""
+    stems = Counter(path.stem for path in by_file)
+    runs = Counter((r["participant"], r.get("run")) for own in by_file.values() for r in own)
+    for path, records in by_file.items():
+        name = path.stem if stems[path.stem] == 1 else str(path)
+        for record in records:
+            if record["participant"] is None:
+                record["participant"] = name
+            elif "run" not in record and runs[record["participant"], None] > 1:
+                record["run"] = name

@@ -73,7 +73,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     """Text that can be drawn and stored, with `\\n` for every kind of line end."""
-    chosen = encoding or _recognise(data)
+    chosen = encoding or recognise(data)
     not_text = UserError(
         Cause("{file}: this is not a CSV, TSV or xlsx file; it holds a zero byte", file=name)
     )
@@ -107,7 +107,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     return text.replace("\ufeff", "").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _recognise(data: bytes) -> str:
+def recognise(data: bytes) -> str:
     if b"\0" not in data and _is_mostly_utf8(data):
         return "utf-8"
     import chardet  # Its models take 0.1 s to load, which the first frame must not wait for.

@@ -209,6 +209,18 @@ def test_libreoffice_in_slovak_sees_numbers_dates_and_text(add, store, out, tmp_
     assert float(value.replace(",", ".")) == pytest.approx(run.scores["d_prime_mean"].value)
 
 
+@pytest.mark.parametrize("separators", ["44", "59", "44/59"])  # Comma, semicolon, or both.
+def test_no_spreadsheet_runs_a_formula_after_a_semicolon(add, store, out, tmp_path, separators):
+    add(text="a;=1+1;b")
+    export(store, Request("csv", out))
+    command = [program("soffice"), f"-env:UserInstallation={(tmp_path / 'office').as_uri()}"]
+    command += ["--headless", f"--infilter=CSV:{separators},34,76,1", "--convert-to", "xlsx"]
+    command += ["--outdir", tmp_path, out / "runs.csv"]
+    subprocess.run(command, check=True, capture_output=True, timeout=180)
+    cells = [cell for row in openpyxl.load_workbook(tmp_path / "runs.xlsx").active for cell in row]
+    assert {cell.data_type for cell in cells if "1+1" in str(cell.value)} == {"s"}
+
+
 def test_the_workbook_has_real_cells_and_scores_back(add, store, out, cli):
     run = add(test="subitizing", seed=2**60 + 1, text="x" * 40_000)
     export(store, Request("xlsx", out))

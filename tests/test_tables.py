@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from cogkiosk.errors import UserError
 from cogkiosk.files.trials import read_trials
 from cogkiosk.kit.scores import Column
+from cogkiosk.kit.task import Analysis
 
 COLUMNS = (
     Column("set_size", "integer", low=1, high=50),
@@ -33,7 +34,7 @@ def read(tmp_path):
 def contents(path, encoding=None):
     return {
         group.participant: [tuple(row[c.name] for c in COLUMNS) for row in group.rows]
-        for group in read_trials(path, COLUMNS, encoding)
+        for group in read_trials(path, Analysis(COLUMNS, None, None), encoding)
     }
 
 
@@ -90,8 +91,8 @@ def test_a_workbook_with_the_table_on_its_second_sheet(tmp_path):
     [(["1.234", "0.5"], [1.234, 0.5]), (['"1,234.5"', "1 234"], [1234.5, 1234])],
 )
 def test_separators_that_are_not_in_doubt(read, cells, values):
-    rows = read(HEADER + "".join(f"a,4,1,same,{cell}\n" for cell in cells))["a"]
-    assert [row[-1] for row in rows] == values
+    rows = read(HEADER + "".join(f"a,4,1,same,{cell}\n" for cell in [*cells, 500, 600, 700]))["a"]
+    assert [row[-1] for row in rows[:2]] == values
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
+from cogkiosk.errors import Cause, told
 from cogkiosk.i18n.words import Words
 from cogkiosk.run.group import FEWEST_PEOPLE
 
@@ -34,7 +35,7 @@ def print_results(records: Iterable[Mapping[str, Any]], t: Words, *, as_json: bo
             rows.append([name, _figure(score["value"]), interval, remark])
         print_table(rows)
         for warning in record["warnings"]:
-            print("  !", t(warning))
+            print("  !", told(warning, t) if isinstance(warning, Cause) else t(warning))
         if "change" in record:
             print(" ", _change_line(record["change"], t))
 

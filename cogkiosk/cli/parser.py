@@ -68,8 +68,16 @@ def _parser() -> argparse.ArgumentParser:
     score = command("score", "score", "score a table of trials")
     add = score.add_argument
     add("test", metavar="TEST")
-    add("file", type=Path, metavar="FILE", help="CSV, TSV or xlsx")
+    add("files", type=Path, nargs="+", metavar="FILE", help="CSV, TSV or xlsx")
     add("--encoding", help="such as cp1250; default: recognised from the file")
+    for flag, form, text in (
+        ("--column", "NAME=HEADER", "which column is which, such as rt_ms=RT"),
+        ("--code", "NAME:VALUE=MEANING", "what a value means, such as response:1=same"),
+        ("--constant", "NAME=VALUE", "a column that the file lacks, such as set_size=5"),
+        ("--where", "HEADER[!]=VALUE", "keep only these rows, such as phase=test"),
+    ):
+        add(flag, action="append", default=[], metavar=form, help=f"{text}; may be repeated")
+    add("--time-unit", choices=["ms", "s"], help="of the response times; default: ms")
     add = score.add_mutually_exclusive_group().add_argument
     add("--change", action="store_true", help="compare each later run with the person's first")
     add("--summary", action="store_true", help="give the group's figures, and not each run's")
@@ -84,6 +92,24 @@ def _parser() -> argparse.ArgumentParser:
     _add_filters(
         command("summary", "summary", "give the group's figures and each test's reliability")
     )
+
+    actions = _actions(
+        commands.add_parser("participants", help="take in or list participants"), "participants"
+    )
+    add = actions("import", "take in a list of participants").add_argument
+    add("file", type=Path, metavar="FILE", help="CSV, TSV or xlsx")
+    add("--dry-run", action="store_true", help="only show what was read")
+    add(
+        "--column",
+        type=_setting,
+        action="append",
+        default=[],
+        metavar="NAME=HEADER",
+        help="which column is which, such as participant=Code; may be repeated",
+    )
+    add("--encoding", help="such as cp1252; default: recognised from the file")
+    add("--date-order", choices=["dmy", "mdy"], help="where the dates themselves do not tell")
+    actions("list", "list the participants")
 
     add = command("backup", "backup", "write a consistent copy of the history").add_argument
     add("file", type=Path, metavar="FILE")
@@ -130,6 +156,19 @@ def _add_shared(parser: argparse.ArgumentParser, *, window: bool) -> None:
     add("--json", action="store_true", help="print one JSON object a line")
     if window:
         add("--windowed", action="store_true", help="use a window, not the whole screen")
+
+
+def _actions(parser: _Parser, module: str) -> Callable[[str, str], _Parser]:
+    """Return a function that adds an action to a command that has several."""
+    actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
+
+    def add(name: str, text: str) -> _Parser:
+        added = actions.add_parser(name, help=text, description=text, allow_abbrev=False)
+        added.set_defaults(module=module)
+        _add_shared(added, window=False)
+        return added
+
+    return add
 
 
 def _add_filters(parser: argparse.ArgumentParser) -> None:

@@ -1,5 +1,6 @@
 """`cogkiosk score`."""
 
+import sys
 from argparse import Namespace
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,6 +9,7 @@ from typing import Any
 from cogkiosk.api import score_file
 from cogkiosk.cli.output import print_results, print_summaries, with_progress
 from cogkiosk.cli.site import data_folder, terminal_words
+from cogkiosk.errors import Cause, told
 from cogkiosk.kit.registry import task_named
 from cogkiosk.kit.scores import UNFINISHED, Estimate
 from cogkiosk.kit.task import Task
@@ -20,13 +22,27 @@ Record = dict[str, Any]
 
 def main(options: Namespace) -> None:
     t, task = terminal_words(options), task_named(options.test)
-    records = score_file(task.name, options.file, options.encoding, progress=with_progress)
+
+    def tell(text: str) -> None:
+        print("cogkiosk:", told(text, t), file=sys.stderr)
+
+    names = "column", "code", "constant", "where", "time_unit"
+    keywords = {name: getattr(options, name) for name in names}
+    records = score_file(
+        task.name, options.files, options.encoding, **keywords, progress=with_progress, tell=tell
+    )
+    if options.json or options.summary:  # Here, a warning about the table is easily overlooked.
+        about_tables = (w for record in records for w in record["warnings"] if isinstance(w, Cause))
+        for warning in dict.fromkeys(about_tables):
+            tell(warning)
     if options.summary:
         print_summaries(list(_summaries(task, records)), t, as_json=options.json)
         return
     if options.change:
         _add_changes(task, records, read_settings(data_folder(options)).day_sds.get(task.name))
     print_results(records, t, as_json=options.json)
+    if (assumption := task.analysis().assumes) and not options.json:
+        print(f"\n{t(assumption)}")
 
 
 def _add_changes(task: Task, records: Sequence[Record], day_sd: float | None) -> None:

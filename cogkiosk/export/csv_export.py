@@ -52,8 +52,13 @@ def append_rows(
     writer = csv.writer(drafts.appending(name), dialect)
     if is_new:
         writer.writerow(map(cell, columns))
+    # Some spreadsheets split on both commas and semicolons, and only quotes keep such a text whole.
+    quoting = csv.QUOTE_NONNUMERIC if dialect is csv.excel else dialect.quoting
+    quoting_writer = csv.writer(drafts.appending(name), dialect, quoting=quoting)
     for row in rows:
-        writer.writerow(map(cell, map(row.get, columns)))
+        cells = [cell(row.get(column)) for column in columns]
+        has_semicolon = any(isinstance(own, str) and ";" in own for own in cells)
+        (quoting_writer if has_semicolon else writer).writerow(cells)
         drafts.rows[name] += 1
 
 

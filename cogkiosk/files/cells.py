@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from datetime import datetime
 from functools import reduce
 
@@ -10,7 +11,7 @@ from cogkiosk.errors import Cause
 from cogkiosk.kit.scores import Column
 from cogkiosk.kit.steps import Value
 
-_MISSING = {"", "na", "n/a", "nan", "#n/a", "null", "none", "<na>"}
+_MISSING = {"", "na", "n/a", "nan", "#n/a", "null", "none", "<na>", "undefined", "[]"}
 _FLAGS = {
     **dict.fromkeys(("1", "1.0", "1,0", "true", "yes", "y", "t", "pravda", "sand"), 1),
     **dict.fromkeys(("0", "0.0", "0,0", "false", "no", "n", "f", "nepravda", "falsk"), 0),
@@ -18,12 +19,19 @@ _FLAGS = {
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.ASCII)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*(?!\1)[.,]\d+", re.ASCII)
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+# A spreadsheet that splits on semicolons starts a cell at each, even inside our quotes.
+_INNER_FORMULA = re.compile(r"""(?<=[;\t\r\n])(?="*[=+\-@'])""")
+_INNER_APOSTROPHE = re.compile(r"""(?<=[;\t\r\n])'(?="*[=+\-@'])""")
+_ONE_IN_A_LIST = re.compile(r"""\[u?(['"]?)([^,'"]+)\1\]""")  # PsychoPy writes ['left'] and [0.52].
+_KEYPAD = re.compile(r"(?:num|numpad|kp|keypad|digit)[_ ]?(\d)", re.ASCII)
+_NO_TIME = (-1, -9, -99)  # These stand for no answer, even where a time may be a little negative.
 _CONTROL = re.compile("[\x00-\x1f\x85\u2028\u2029]")
 _MAYBE_THOUSANDS = re.compile(r"([1-9]\d{0,2})[.,]\d{3}", re.ASCII)
 
 
 def as_spreadsheet_text(text: str) -> str:
     """Put an apostrophe before any text that a spreadsheet would run as a formula."""
+    text = _INNER_FORMULA.sub("'", text)
     return "'" + text if text.startswith(_FORMULA_STARTS) else text
 
 
@@ -43,7 +51,7 @@ def csv_cell(value: object) -> object:
 def cell_text(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
-    text = "" if cell is None else str(cell).strip()
+    text = "" if cell is None else _INNER_APOSTROPHE.sub("", str(cell).strip())
     return text[1:] if text.startswith("'") and text[1:].startswith(_FORMULA_STARTS) else text
 
 
@@ -52,14 +60,29 @@ def label(cell: object) -> str | None:
     return unicodedata.normalize("NFC", cell_text(cell)) or None
 
 
-def parse(cell: object, column: Column) -> Value:
+def plain_value(cell: object) -> str:
+    """One spelling for all that mean the same: `1.0`, `num_1` and `['1']` are "1". Empty is ""."""
+    text = cell_text(cell).casefold()
+    if text in _MISSING:
+        return ""
+    text = found[2] if (found := _ONE_IN_A_LIST.fullmatch(text)) else text
+    text = found[1] if (found := _KEYPAD.fullmatch(text)) else text
+    return found[1] if (found := re.fullmatch(r"(-?\d+)[.,]0{1,2}", text)) else text
+
+
+def flag_of(cell: object) -> int | None:
+    return _FLAGS.get(plain_value(cell))
+
+
+def parse(cell: object, column: Column, scale: float = 1) -> Value:
     """Read one cell. If it is not valid, raise a ValueError that says what was expected."""
     text = cell_text(cell)
-    folded = text.casefold()
-    if folded in _MISSING:
+    if not (folded := plain_value(cell)):
         if column.may_be_empty:
             return None
         raise ValueError(Cause("it needs a value"))
+    spelling = str(_FLAGS.get(folded, re.sub("[ -]", "_", folded)))
+    folded = column.codes.get(spelling, folded)
     match column.kind:
         case "text":
             return folded
@@ -77,9 +100,13 @@ def parse(cell: object, column: Column) -> Value:
                 Cause("{cell} is not 0 or 1 (or TRUE/FALSE, yes/no)", cell=_quoted(text))
             )
     number, whole = _number(folded), column.kind == "integer"
+    if column.is_time and number in _NO_TIME:
+        number = math.nan
+    if scale != 1:
+        number = round(number * scale, 9)
     if not column.low <= number <= column.high or (whole and not number.is_integer()):
         kind = Cause("a whole number") if whole else Cause("a number")
-        ends = {"low": f"{column.low:g}", "high": f"{column.high:.0f}"}
+        ends = {"low": f"{0 if column.is_time else column.low:g}", "high": f"{column.high:.0f}"}
         raise ValueError(
             Cause(
                 "{cell} is not {kind} from {low} to {high}", cell=_quoted(text), kind=kind, **ends
@@ -117,6 +144,10 @@ def _number(text: str) -> float:
         text = text.replace(grouped[1], "")
     text = text.replace(",", ".")
     return float(text) if _NUMBER.fullmatch(text) else math.nan
+
+
+def listed(texts: Sequence[str], most: int = 12) -> str:
+    return ", ".join([*map(_quoted, texts[:most]), *"…" * (len(texts) > most)])
 
 
 def _quoted(text: str) -> str:

@@ -1,25 +1,23 @@
 """Finds the table in a CSV, TSV or xlsx file, as people save them."""
 
-import csv
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from cogkiosk.errors import Cause, UserError
+from cogkiosk.files.cells import listed
+from cogkiosk.files.delimited import Line, split_lines, split_lines_from_r, too_many_cells
 from cogkiosk.files.workbooks import read_sheets
-from cogkiosk.textfiles import decode, lines_of, read_bytes, showable
+from cogkiosk.textfiles import decode, read_bytes, recognise, showable
 
 MAX_HEADER_ROW = 50
-MAX_COLUMNS = 16_384  # Excel has the same limit.
-MAX_ROW_LENGTH = 1_000_000
 
 _DELIMITERS = ",;\t|"
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _LONGEST_NAME = 100
-
-Line = tuple[int, Sequence[object]]  # A line has its number, as an editor shows it, and its cells.
+_MOST_HEADERS_LISTED = 60
 
 
 class Limits(NamedTuple):
@@ -32,24 +30,37 @@ LIMITS = Limits(200_000_000, 200_000_000, 2_000_000)
 
 
 class MissingColumnsError(UserError):
-    pass
+    def __init__(self, path: Path, missing: Sequence[str], headers: Sequence[str]) -> None:
+        """`headers` are the cells of the row that is most like a header."""
+        text = Cause(
+            "{file}: no column {missing}; its columns are {headers}",
+            file=path,
+            missing=listed(missing),
+            headers=listed(headers, _MOST_HEADERS_LISTED),
+        )
+        super().__init__(text)
+        self.missing, self.headers = missing, headers
 
 
 class Table(NamedTuple):
     path: Path
     header: list[str]
+    written: list[str]  # This is the header as the file spells it.
     lines: Iterator[Line]
+    guessed_code_page: bool
+
+    def place(self, name: str) -> int | None:
+        """Where the column with this header is. The exact spelling decides between two alike."""
+        places = [at for at, own in enumerate(self.header) if own == column_name(name)]
+        if len(places) > 1 and len(places := [p for p in places if self.written[p] == name]) != 1:
+            raise UserError(
+                Cause("{file}: there are two columns called '{name}'", file=self.path, name=name)
+            )
+        return places[0] if places else None
 
     def rows(self, names: Sequence[str]) -> Iterator[tuple[int, dict[str, object]]]:
         """Yield each row's number and its cells. Columns that the table lacks are left out."""
-        for name in names:
-            if self.header.count(name) > 1:
-                raise UserError(
-                    Cause(
-                        "{file}: there are two columns called '{name}'", file=self.path, name=name
-                    )
-                )
-        places = {name: self.header.index(name) for name in names if name in self.header}
+        places = {name: at for name in names if (at := self.place(name)) is not None}
         for number, line in self.lines:
             yield (
                 number,
@@ -58,61 +69,72 @@ class Table(NamedTuple):
 
 
 def column_name(cell: object) -> str:
-    """`Set Size` and `set-size` both name the column `set_size`."""
-    text = "" if cell is None else str(cell).strip()[:_LONGEST_NAME]
-    return text and re.sub(r"[ _-]+", "_", showable(text).casefold())
+    """`Set Size`, `set.size` and `set-size` all name the column `set_size`."""
+    return re.sub(r"[ ._-]+", "_", _as_written(cell).casefold())
+
+
+def _as_written(cell: object) -> str:
+    return "" if cell is None else showable(str(cell).strip()[:_LONGEST_NAME])
 
 
 def read_table(
-    path: Path,
-    needed: Sequence[str],
-    encoding: str | None = None,
-    limits: Limits = LIMITS,
-    other_names: Mapping[str, str] | None = None,
+    path: Path, needed: Sequence[str], encoding: str | None = None, limits: Limits = LIMITS
 ) -> Table:
-    """The table whose header has the `needed` columns, without its empty rows.
+    """The table whose header has the `needed` columns, without its empty rows."""
+    return find_table(path, lambda header: [n for n in needed if n not in header], encoding, limits)
 
-    `other_names` gives our name for each that may stand in for it, the likeliest first.
-    """
-    candidates, is_workbook = _candidates(path, encoding, limits)
-    fewest_missing, errors, found = list(needed), [], []
-    for lines in candidates:
+
+def find_table(
+    path: Path,
+    missing_from: Callable[[list[str]], Sequence[str]],
+    encoding: str | None,
+    limits: Limits,
+    *,
+    also_from_r: bool = False,
+) -> Table:
+    """The table under the first row that, as a header, lacks no column."""
+    data = read_bytes(path, limits.file_bytes)
+    is_workbook = data.startswith(_ZIP)
+    chosen = encoding or ("" if is_workbook or data.startswith(_OLD_EXCEL) else recognise(data))
+    guessed = not encoding and chosen.lower().startswith(("cp", "windows"))
+    candidates = _candidates(data, path, chosen, limits, also_from_r)
+    found: list[tuple[tuple[int, int], Table]] = []
+    errors, near = [], []
+    for place, lines in enumerate(candidates):
+        # Spaces separate cells only if nothing else does.
+        by_spaces = not is_workbook and place == len(_DELIMITERS)
+        if found and (is_workbook or by_spaces):
+            break
         try:
             for number, cells in islice(lines, MAX_HEADER_ROW):
-                written = [column_name(cell) for cell in cells]
-                header = _renamed(written, other_names or {})
-                missing = [name for name in needed if name not in header]
-                if not missing:
-                    body = _body(lines, written, path, limits.rows)
-                    found.append(((number, -len(header)), Table(path, header, body)))
+                written = [_as_written(cell) for cell in cells]
+                header = [name and column_name(name) for name in written]
+                if not (missing := missing_from(header)):
+                    body = _body(lines, header, path, limits.rows)
+                    found.append(
+                        ((number, -len(header)), Table(path, header, written, body, guessed))
+                    )
                     break
-                fewest_missing = min(fewest_missing, missing, key=len)
+                names = [name for name in written if name[:1].isalpha()]
+                width = min(len(names), 1.5) if by_spaces else len(names)
+                near.append(((len(missing), -width), missing, names))
         except UserError as error:  # The cause may only be that this is not the file's separator.
-            errors.append(error)
-        if found and is_workbook:
-            break
+            errors += [] if by_spaces else [error]
     if found:  # With a wrong separator, a value further down can look like a header.
         return min(found, key=lambda ranked: ranked[0])[1]
-    if errors and len(fewest_missing) == len(needed):
+    needed = missing_from([])
+    _, missing, names = min(near, key=lambda ranked: ranked[0], default=(0, needed, []))
+    if errors and len(missing) == len(needed) and len(names) < 2:
         raise errors[0]
-    raise MissingColumnsError(
-        Cause(
-            "{file}: no column {missing}; the header row must name {needed}",
-            file=path,
-            missing=", ".join(map(repr, fewest_missing)),
-            needed=", ".join(needed),
-        )
-    )
+    raise MissingColumnsError(path, missing, names)
 
 
 def _candidates(
-    path: Path, encoding: str | None, limits: Limits
-) -> tuple[list[Iterator[Line]], bool]:
-    """Return each way to read the file (by sheet or by separator), and whether it is a workbook."""
-    data = read_bytes(path, limits.file_bytes)
-    if data.startswith(b"PK\x03\x04"):
-        sheets = read_sheets(data, path, limits.unpacked_bytes)
-        return [enumerate(rows, 1) for rows in sheets], True
+    data: bytes, path: Path, encoding: str, limits: Limits, also_from_r: bool
+) -> list[Iterator[Line]]:
+    """Return each way to read the file, by sheet or by separator."""
+    if data.startswith(_ZIP):
+        return [enumerate(rows, 1) for rows in read_sheets(data, path, limits.unpacked_bytes)]
     if data.startswith(_OLD_EXCEL):
         raise UserError(
             Cause(
@@ -127,59 +149,9 @@ def _candidates(
     # Counting lines refuses a long file before its rows take time and memory.
     if text.count("\n") > limits.rows + MAX_HEADER_ROW:
         raise _too_many_rows(path, limits.rows)
-    return [_text_lines(text, delimiter, path) for delimiter in _DELIMITERS], False
-
-
-def _renamed(written: list[str], other_names: Mapping[str, str]) -> list[str]:
-    header = written
-    for other, ours in other_names.items():
-        if other in header and ours not in header:
-            header = [ours if name == other else name for name in header]
-    return header
-
-
-def _text_lines(text: str, delimiter: str, path: Path) -> Iterator[Line]:
-    taken: list[str] = []
-    number, length = 1, 0
-
-    def too_wide() -> UserError:
-        return UserError(
-            Cause(
-                "{file}, row {row}: a row may have at most {cells} cells and {characters} "
-                "characters",
-                file=path,
-                row=number,
-                cells=format(MAX_COLUMNS, ","),
-                characters=format(MAX_ROW_LENGTH, ","),
-            )
-        )
-
-    def source() -> Iterator[str]:
-        nonlocal length
-        for line in lines_of(text):
-            if (length := length + len(line)) > MAX_ROW_LENGTH:
-                raise too_wide()
-            taken.append(line)
-            yield line
-
-    try:
-        for cells in csv.reader(source(), delimiter=delimiter, skipinitialspace=True):
-            # A quote that is never closed swallows the rows below it, which only strictness shows.
-            if len(taken) > 1:
-                next(csv.reader(taken, delimiter=delimiter, skipinitialspace=True, strict=True))
-            if len(cells) > MAX_COLUMNS:
-                raise too_wide()
-            yield number, cells
-            number, length = number + len(taken), 0
-            taken.clear()
-    except csv.Error:
-        raise UserError(
-            Cause(
-                "{file}, row {row}: a quote is left open, or a cell is too long",
-                file=path,
-                row=number,
-            )
-        ) from None
+    if also_from_r:
+        return [split_lines_from_r(text, mark, path) for mark in _DELIMITERS + " "]
+    return [split_lines(text, mark, path) for mark in _DELIMITERS]
 
 
 def _filled(cells: Sequence[object]) -> bool:
@@ -198,14 +170,7 @@ def _body(lines: Iterator[Line], header: list[str], path: Path, most: int) -> It
         if number > LIMITS.rows + MAX_HEADER_ROW:  # A sheet may skip to any row.
             raise _too_many_rows(path, most)
         if isinstance(cells, list) and _filled(cells[len(header) :]):
-            raise UserError(
-                Cause(
-                    "{file}, row {row}: it has more cells than the header; put quotes around a "
-                    "value that holds the separator",
-                    file=path,
-                    row=number,
-                )
-            )
+            raise too_many_cells(path, number)
         if not _filled(cells):
             continue
         if all(column_name(cell) == name for cell, name in zip(cells, header, strict=False)):

@@ -4,14 +4,22 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
+from xml.parsers import expat
 
 from cogkiosk.errors import Cause, UserError
+from cogkiosk.files.delimited import MAX_COLUMNS, too_wide
 from cogkiosk.textfiles import size_text
 
 _ESCAPED_CONTROL = re.compile("_x00[01][0-9A-F]_")
+_ELEMENTS_A_CELL = 8
+# Each part that openpyxl reads may have this many XML elements outside rows. "sst" holds the texts.
+_MOST_ELEMENTS = dict.fromkeys(("worksheet", "styleSheet", "workbook"), 500_000) | {
+    "sst": 4_000_000
+}
 
 Rows = Iterator[tuple[object, ...]]
 
@@ -29,20 +37,30 @@ def read_sheets(data: bytes, path: Path, max_unpacked: int) -> list[Rows]:
         )
     )
 
-    def values(rows: Iterable[Iterable[Any]]) -> Rows:
+    def values(rows: Iterable[Sequence[Any]]) -> Rows:
         try:
-            yield from (tuple(map(_value, row)) for row in rows)
+            for number, row in enumerate(rows, 1):
+                if len(row) > MAX_COLUMNS:
+                    raise too_wide(path, number)
+                yield tuple(map(_value, row))
+        except UserError:
+            raise
         except Exception:  # openpyxl passes on whatever its parsers raise.
             raise unreadable from None
 
     try:
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        if unpacked <= max_unpacked:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        if sum(part.file_size for part in archive.infolist()) <= max_unpacked:
+            for part in archive.infolist():
+                with archive.open(part) as xml:
+                    _Census(path).take(xml)
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             sheets = sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
             for sheet in sheets:
                 sheet.reset_dimensions()  # Some programs store a wrong size for the sheet.
             return [values(sheet.iter_rows()) for sheet in sheets]
+    except UserError:
+        raise
     except Exception:
         raise unreadable from None
     raise UserError(
@@ -52,6 +70,51 @@ def read_sheets(data: bytes, path: Path, max_unpacked: int) -> list[Rows]:
             size=size_text(max_unpacked),
         )
     )
+
+
+class _NotReadError(Exception):
+    pass
+
+
+class _Census:
+    """openpyxl builds a whole row in memory before we see it, so its elements are counted first."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._depth = self._row = self._cells = self._in_row = 0
+        self._others_left: int | None = None
+
+    def take(self, xml: IO[bytes]) -> None:
+        parser = expat.ParserCreate()
+        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        with suppress(expat.ExpatError, _NotReadError):  # openpyxl reports the damage that matters.
+            parser.ParseFile(xml)
+
+    def _start(self, tag: str, attributes: object) -> None:
+        if self._depth:
+            self._cells += self._depth == 1
+            self._depth += 1
+            self._in_row += 1
+            if self._cells > MAX_COLUMNS or self._in_row > _ELEMENTS_A_CELL * MAX_COLUMNS:
+                raise too_wide(self._path, self._row)
+            return
+        name = tag.rpartition(":")[2]
+        if self._others_left is None:
+            if name not in _MOST_ELEMENTS:
+                raise _NotReadError
+            self._others_left = _MOST_ELEMENTS[name]
+        elif name == "row":
+            self._depth, self._cells, self._in_row = 1, 0, 0
+            self._row += 1
+        elif self._others_left:
+            self._others_left -= 1
+        else:
+            raise UserError(
+                Cause("{file}: the workbook has too many parts; save it as CSV", file=self._path)
+            )
+
+    def _end(self, tag: str) -> None:
+        self._depth -= self._depth > 0
 
 
 def _value(cell: Any) -> object:

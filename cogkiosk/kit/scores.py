@@ -1,10 +1,11 @@
 """What scoring takes and gives."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from cogkiosk.i18n.words import msg
+from cogkiosk.kit.steps import Row, Value
 
 UNFINISHED = msg("The run was not finished.")
 TOO_FEW_ANSWERS = msg("There are too few answers to give a number.")
@@ -24,6 +25,62 @@ class Column:
     high: float = 1e9
     optional: bool = False  # If it is optional, a table may lack the whole column.
     may_be_empty: bool = False
+    codes: Mapping[str, str] = field(default_factory=dict)  # These spellings need no --code.
+    hint: str = ""  # A refusal suggests a header in which this pattern is found.
+    # A table may have these in place of this column. `derive` then gives its value from the row.
+    or_else: tuple["Column", ...] = ()
+    derive: Callable[[Row], Value] = lambda row: None
+    right_answer: Callable[[Row], Value] | None = None  # A refusal suggests codes that fit it.
+    only_with: str = ""  # The cell is not read in a row where this earlier flag is 0.
+
+    @property
+    def is_time(self) -> bool:
+        return self.name.endswith("_ms")
+
+
+RT_MS = Column(
+    "rt_ms", "number", may_be_empty=True, hint=r"\brt\b|(reaction|response) ?time|latency"
+)
+RESPONSE = Column("response", "text", may_be_empty=True, hint=r"\b(resp|response|keys|answer)$")
+_TARGET = Column("target", "text", hint="target|corr ?ans")
+_CORRECT = Column(
+    "correct",
+    "flag",
+    may_be_empty=True,
+    hint=r"\b(corr|correct|acc|accuracy)$",
+    right_answer=lambda row: "1",
+)
+CORRECT = replace(
+    _CORRECT,
+    or_else=(_TARGET, RESPONSE),
+    derive=lambda row: row["response"] and int(row["response"] == row["target"]),
+)
+
+
+def one_of_two(words: tuple[str, str], right_answer: Callable[[Row], str]) -> Column:
+    """The `response` of a test with two answers, which also follows from `correct`."""
+
+    def derive(row: Row) -> Value:
+        if row["correct"] is None:
+            return None
+        return next(word for word in words if (word == right_answer(row)) == row["correct"])
+
+    return replace(
+        RESPONSE,
+        kind="word",
+        words=words,
+        or_else=(_CORRECT,),
+        derive=derive,
+        right_answer=right_answer,
+    )
+
+
+class Doubt(NamedTuple):
+    """Something in a table that may make a score wrong, with the options that would mend it."""
+
+    cause: str
+    options: tuple[tuple[str, str], ...] = ()  # Each is a flag and its value.
+    refuses: bool = False
 
 
 class Estimate(NamedTuple):

@@ -9,13 +9,10 @@ from typing import NamedTuple, TypeVar
 
 from cogkiosk.i18n.words import Words, msg
 from cogkiosk.kit.report import Chart, Point, Points, Report, Table, round_axis
-from cogkiosk.kit.scores import TOO_FEW_ANSWERS, Column, Estimate, Result, withheld
+from cogkiosk.kit.scores import CORRECT, RT_MS, TOO_FEW_ANSWERS, Estimate, Result, withheld
 from cogkiosk.kit.steps import Row
 
-COLUMNS = (
-    Column("correct", "flag", may_be_empty=True),
-    Column("rt_ms", "number", may_be_empty=True),
-)
+COLUMNS = (CORRECT, RT_MS)
 
 FASTEST_MS = 150
 

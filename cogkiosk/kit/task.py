@@ -1,7 +1,7 @@
 """What a test consists of. Each folder in `tasks/` fills in one `Task`."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
@@ -19,7 +19,7 @@ from cogkiosk.kit.everyday import Everyday
 from cogkiosk.kit.lesson import Lesson
 from cogkiosk.kit.observer import ObserverKind
 from cogkiosk.kit.report import Explanation, Feedback, Headline, Instructions, Report
-from cogkiosk.kit.scores import Column, Result
+from cogkiosk.kit.scores import Column, Doubt, Result
 from cogkiosk.kit.settings import Setup, no_setup
 from cogkiosk.kit.steps import Row, Trial, TrialContext
 
@@ -94,6 +94,10 @@ class Analysis(Generic[ResultT]):
     columns: tuple[Column, ...]
     score: Callable[[Sequence[Row]], ResultT]
     report: Callable[[ResultT, Words], Report]
+    in_order: bool = False  # The score depends on the order of the rows.
+    # It gets one run's rows from someone's table, and the header that each column has there.
+    doubts: Callable[[Sequence[Row], Mapping[str, str]], Iterable[Doubt]] = lambda rows, headers: ()
+    assumes: str = ""  # `score` prints this, for those whose procedure may differ from ours.
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -181,6 +185,11 @@ def analysis_in(folder: str, **report_options: object) -> Callable[[], Analysis[
 
     def load() -> Analysis[Any]:
         scoring, report = import_module(f"{folder}.scoring"), import_module(f"{folder}.report")
-        return Analysis(scoring.COLUMNS, scoring.score, partial(report.report, **report_options))
+        return Analysis(
+            scoring.COLUMNS,
+            scoring.score,
+            partial(report.report, **report_options),
+            **getattr(scoring, "FOR_TABLES", {}),
+        )
 
     return load

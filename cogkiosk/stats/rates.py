@@ -23,6 +23,8 @@ def rate_of_points(
     them. The tails are widened as Student's t widens the normal's.
     """
     count, random = len(right), resampler()
+    # Sorting makes the interval the same, whatever the order of a table's rows.
+    durations, right = zip(*sorted(zip(durations, right, strict=True)), strict=True)
     bundles = random.permutation(count) % _MOST_BUNDLES
     points = np.bincount(bundles, np.where(right, 1, points_if_wrong))
     times = np.bincount(bundles, durations)

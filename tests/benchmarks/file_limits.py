@@ -19,18 +19,23 @@ from PIL import Image
 
 from cogkiosk.display import images
 from cogkiosk.errors import UserError
-from cogkiosk.files import participants, tables
+from cogkiosk.files import delimited, participants, tables
 from cogkiosk.files.trials import read_trials
 from cogkiosk.i18n import po_files
 from cogkiosk.i18n.words import Words
 from cogkiosk.kit.scores import Column
+from cogkiosk.kit.task import Analysis
 from cogkiosk.site import settings_file, settings_text
 from cogkiosk.tasks.digit_monitoring import ini, results_files, site_files
 from cogkiosk.tasks.digit_monitoring.setup import setup
 from cogkiosk.tasks.memory_pace import word_lists
 
 SPARE_MB = 100  # the memory that a refusal may take
-_COLUMNS = (Column("set_size", "integer"), Column("changed", "flag"), Column("rt_ms", "number"))
+_ANALYSIS = Analysis(
+    (Column("set_size", "integer"), Column("changed", "flag"), Column("rt_ms", "number")),
+    None,
+    None,
+)
 _TRIALS = "participant,set_size,changed,rt_ms\n"
 _WORDS = "word,length,imageability\n"
 _INI = "[misc]\nlanguage: l0\noutputPrefix: a\n[detectiontask]\nrate1: 2\nrate2: 1\nduration: 152\n"
@@ -97,6 +102,18 @@ def _unpacking_past(limits: tables.Limits) -> bytes:
     return saved.getvalue()
 
 
+def with_xml(csv: Kind, start: str, element: str, count: int, end: str) -> bytes:
+    """A good workbook, with very many of one element below its last row."""
+    saved, more = io.BytesIO(), f"{start}{element * count}{end}</sheetData>".encode()
+    with (
+        zipfile.ZipFile(io.BytesIO(_workbook(str(csv.make(1))))) as old,
+        zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"</sheetData>", more))
+    return saved.getvalue()
+
+
 def _picture(kind: str, width: int, height: int) -> bytes:
     saved = io.BytesIO()
     Image.linear_gradient("L").resize((width, height)).convert("RGB").save(saved, kind)
@@ -120,16 +137,22 @@ def _table_kinds(csv: Kind, limits: tables.Limits) -> dict[str, Kind]:
         return f"{csv.make(1)!s}{rest}"
 
     past: dict[str, Callable[[], str | bytes]] = {
-        "rows": lambda: table("a,4,1\n" * (limits.rows + tables.MAX_HEADER_ROW)),
-        "columns": lambda: table("," * tables.MAX_COLUMNS + "a"),
+        "rows": lambda: table("a,4,1\n" * (limits.rows + delimited.MAX_HEADER_ROW)),
+        "columns": lambda: table("," * delimited.MAX_COLUMNS + "a"),
         "cell": lambda: table("a" * 131_073),
     }
-    if limits.file_bytes > tables.MAX_ROW_LENGTH:
-        past["row length"] = lambda: table("a," * (tables.MAX_ROW_LENGTH // 2 + 1))
+    if limits.file_bytes > delimited.MAX_ROW_LENGTH:
+        past["row length"] = lambda: table("a," * (delimited.MAX_ROW_LENGTH // 2 + 1))
     xlsx = csv._replace(
         file=f"{csv.file}.xlsx",
         make=lambda count: _workbook(str(csv.make(count))),
-        past={"unpacked size": lambda: _unpacking_past(limits)},
+        past={
+            "unpacked size": lambda: _unpacking_past(limits),
+            "columns": lambda: with_xml(
+                csv, "<row>", "<c/>", min(10**7, limits.unpacked_bytes // 5), "</row>"
+            ),
+            "too many parts": lambda: with_xml(csv, "", "<x/>", 10**6, ""),
+        },
     )
     return {xlsx.file: xlsx, f"{csv.file}.csv": csv._replace(file=f"{csv.file}.csv", past=past)}
 
@@ -138,10 +161,10 @@ def _kinds() -> Iterator[Kind]:
     t = Words()
     readers: list[tuple[str, Callable[[Path], object], Callable[[int], str], int, tables.Limits]]
     readers = [
-        ("trials", lambda path: read_trials(path, _COLUMNS), _trials, 10_000, tables.LIMITS),
+        ("trials", lambda path: read_trials(path, _ANALYSIS), _trials, 10_000, tables.LIMITS),
         (
             "people",
-            lambda p: participants.read_participants(p, t),
+            lambda p: [person[:3] for person in participants.read_participants(p, t).people],
             _people,
             1000,
             participants.LIMITS,

@@ -21,6 +21,7 @@ from cogkiosk.simulation.simulate import Simulation
 from cogkiosk.tasks.dot_comparison import scoring
 from cogkiosk.tasks.dot_comparison.procedure import BLUE, PAIRS, RATIOS, YELLOW, Condition, choices
 from cogkiosk.ui.stage import Stage, Surround
+from tests.benchmarks.large_tables import distinct_pairs
 from tests.benchmarks.recovery import Case, result_of
 from tests.helpers import attempts, last_run, observer, steps_of, take_test
 
@@ -125,6 +126,15 @@ def test_an_observer_who_leans_on_area_shows_it(store, effect, note):
     assert scores["area_effect"].low < effect < scores["area_effect"].high
     assert scores["area_effect"].note == note
     assert scores["w_equal_size"].low < 0.15 < scores["w_equal_size"].high
+
+
+def test_pooling_very_many_ratios_leaves_w_as_it_is(tmp_path, monkeypatch):
+    (path := tmp_path / "pairs.csv").write_text(distinct_pairs(2500))
+    (pooled,) = score_file("dot-comparison", path)
+    monkeypatch.setattr(scoring, "_MOST_RATIOS", 2500)
+    (exact,) = score_file("dot-comparison", path)
+    assert pooled["scores"]["w"] == pytest.approx(exact["scores"]["w"], rel=0.005)
+    assert pooled["scores"]["w"]["value"] == pytest.approx(0.2, rel=0.1)
 
 
 def test_lapses_are_not_blamed_on_w():

@@ -1,7 +1,8 @@
 """Finding, adding and importing participants, and one participant's page."""
 
 from cogkiosk.app import Flow
-from cogkiosk.files.participants import read_participants
+from cogkiosk.files.cells import listed
+from cogkiosk.files.participants import ListOptions, ParticipantList, read_participants
 from cogkiosk.flow.dialogs import comment_entry, on_own_store, tell, work
 from cogkiosk.flow.fields import Field, not_empty
 from cogkiosk.flow.files import choose_path
@@ -65,17 +66,21 @@ def _import(kiosk: Kiosk) -> Flow[None]:
     if not (path := (yield from choose_path(kiosk, (".csv", ".tsv", ".txt", ".xlsx")))):
         return
 
-    def add_all(store: Store, progress: Progress) -> tuple[int, int]:
-        people = read_participants(path, t)
+    def add_all(store: Store, progress: Progress) -> tuple[int, ParticipantList]:
+        found = read_participants(path, t, ListOptions({"birth_date": ""}))
         progress(1, 2)
-        return store.profiles.add_all(people), len(people)
+        return store.profiles.add_all(person[:3] for person in found.people), found
 
     if done := (yield from work(t, t("Import a list"), on_own_store(kiosk, add_all))):
-        added, listed = done.result
+        added, found = done.result
+        known = len(found.people) - added
         texts = [
             t("New participants: {count}", count=t.number(added)),
-            t("Already here, and left as they were: {count}", count=t.number(listed - added)),
+            t("Already here, and left as they were: {count}", count=t.number(known)),
+            *found.notices,
         ]
+        if others := found.beyond_names:
+            texts.append(t("These columns are not kept: {headers}", headers=listed(others, 5)))
         yield from tell(t, "imported", t("The list was imported"), *texts)
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,17 +16,30 @@ from cogkiosk.kit.scores import (
     Column,
     Estimate,
     Result,
+    one_of_two,
     withheld,
 )
 from cogkiosk.kit.steps import Row
 from cogkiosk.stats.bootstrap import percentile_interval, resampler
 from cogkiosk.stats.likelihood import Array, best_nuisance, profile_peak, safe_log
 
+_RESPONSE = one_of_two(("same", "changed"), lambda row: "changed" if row["changed"] else "same")
+_CHANGED = ("changed", "change", "different")
 COLUMNS = (
-    Column("set_size", "integer", low=1, high=50),
-    Column("changed", "flag"),
-    Column("response", "word", words=("same", "changed"), may_be_empty=True),
+    Column(
+        "set_size", "integer", low=1, high=50, hint=r"set ?size|load|squares|items|^(ss|n|size)$"
+    ),
+    Column(
+        "changed", "flag", codes={"same": "0", **dict.fromkeys(_CHANGED, "1")}, hint="change|diff"
+    ),
+    replace(_RESPONSE, codes={"0": "same", **dict.fromkeys(("1", *_CHANGED), "changed")}),
 )
+FOR_TABLES = {
+    "assumes": msg(
+        "The formula assumes that one square was tested, in its own place. It does not suit a test "
+        "that shows the whole display again, or one square in the centre."
+    )
+}
 
 SMALLEST_FITTED_SIZE = 4
 FEWEST_OF_EACH_KIND = 6

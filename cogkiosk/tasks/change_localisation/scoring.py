@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cogkiosk.kit.scores import (
     AT_CEILING,
+    CORRECT,
     LIKE_GUESSING,
     ONE_ANSWER,
+    RESPONSE,
     TOO_FEW_ANSWERS,
     Column,
     Estimate,
@@ -20,9 +22,11 @@ from cogkiosk.kit.steps import Row
 from cogkiosk.stats.likelihood import binomial_log_likelihood, profile_peak
 
 COLUMNS = (
-    Column("set_size", "integer", low=2, high=50),
-    Column("correct", "flag", may_be_empty=True),
-    Column("response", "text", optional=True, may_be_empty=True),
+    Column(
+        "set_size", "integer", low=2, high=50, hint=r"set ?size|load|squares|items|^(ss|n|size)$"
+    ),
+    CORRECT,
+    replace(RESPONSE, optional=True),
 )
 FEWEST_TRIALS = 20
 _STEPS_PER_SQUARE = 1000

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cogkiosk.errors import Cause, UserError
 from cogkiosk.files.cells import label
 from cogkiosk.files.tables import MissingColumnsError, read_table
-from cogkiosk.files.trials import typed
+from cogkiosk.files.trial_values import typed
 from cogkiosk.kit.scores import Column, Result
 from cogkiosk.kit.steps import Row
 from cogkiosk.stats.detection import Detections

@@ -1,13 +1,21 @@
 """Hits, false alarms and d' for each subtest."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import fmean
 from typing import Literal, NamedTuple
 
 from cogkiosk.i18n.words import msg
-from cogkiosk.kit.scores import LIKE_GUESSING, TOO_FEW_ANSWERS, Column, Estimate, Result, withheld
+from cogkiosk.kit.scores import (
+    LIKE_GUESSING,
+    RT_MS,
+    TOO_FEW_ANSWERS,
+    Column,
+    Estimate,
+    Result,
+    withheld,
+)
 from cogkiosk.kit.steps import Row
 from cogkiosk.stats.detection import Detections, Sensitivity, normal_interval
 from cogkiosk.stats.distributions import higher_share_tail
@@ -20,12 +28,14 @@ from cogkiosk.tasks.digit_monitoring.everyday import (
 from cogkiosk.tasks.digit_monitoring.lists import is_lure, is_target
 
 COLUMNS = (
-    Column("digit", "integer", high=9),
-    Column("pressed", "flag"),
+    Column("digit", "integer", high=9, hint="digit|stim|number"),
+    Column("pressed", "flag", hint=r"press|\b(resp|response|keys)$"),
     Column("block", "integer", low=1, high=100, optional=True),
-    Column("rt_ms", "number", low=-1000, optional=True, may_be_empty=True),
+    # A site's display delay, of up to 200 ms, is taken off each time.
+    replace(RT_MS, low=-200, optional=True, only_with="pressed"),
     Column("rate_s", "number", optional=True, may_be_empty=True),
 )
+FOR_TABLES = {"in_order": True}
 
 MOST_LENIENCY = 0.3  # If crediting late presses moves d' by more than this, the result says so.
 

@@ -5,13 +5,22 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtr
 
 from cogkiosk.i18n.words import msg
-from cogkiosk.kit.scores import ONE_ANSWER, TOO_FEW_ANSWERS, Column, Estimate, Result, withheld
+from cogkiosk.kit.scores import (
+    ONE_ANSWER,
+    TOO_FEW_ANSWERS,
+    Column,
+    Estimate,
+    Result,
+    one_of_two,
+    withheld,
+)
 from cogkiosk.kit.steps import Row
 from cogkiosk.stats.distributions import coin_tail, higher_share_tail
 from cogkiosk.stats.likelihood import (
@@ -31,14 +40,17 @@ from cogkiosk.tasks.dot_comparison.everyday import (
 from cogkiosk.tasks.dot_comparison.procedure import SIZE_RULES
 
 COLUMNS = (
-    Column("n_blue", "integer", low=1, high=1000),
-    Column("n_yellow", "integer", low=1, high=1000),
-    Column("response", "word", words=("blue", "yellow"), may_be_empty=True),
+    Column("n_blue", "integer", low=1, high=1000, hint="blue|left|^n ?1$"),
+    Column("n_yellow", "integer", low=1, high=1000, hint="yellow|right|^n ?2$"),
+    one_of_two(
+        ("blue", "yellow"), lambda row: "blue" if row["n_blue"] > row["n_yellow"] else "yellow"
+    ),
     Column("size_rule", "word", words=SIZE_RULES, optional=True, may_be_empty=True),
 )
 
 LOWEST_W, HIGHEST_W, MAX_LAPSE = 0.02, 2.0, 0.1
 FEWEST_TRIALS = 20
+_MOST_RATIOS = 1000  # With more, neighbours are pooled, which bounds the time and memory of a fit.
 _W_GRID = np.geomspace(LOWEST_W, HIGHEST_W, 1000)
 _PAIR_GRID = _W_GRID[::3]  # for two fractions at once
 _LAPSE_GRID = np.linspace(0, MAX_LAPSE, 21)
@@ -151,7 +163,17 @@ def _tally(rows: Sequence[Row]) -> list[Tally]:
         ratio = Fraction(min(blue, yellow), max(blue, yellow))
         trials[ratio] += count
         correct[ratio] += count * ((response == "blue") == (blue > yellow))
-    return [Tally(ratio, correct[ratio], trials[ratio]) for ratio in sorted(trials, reverse=True)]
+    ratios = sorted(trials, key=float, reverse=True)
+    tallies = [Tally(ratio, correct[ratio], trials[ratio]) for ratio in ratios]
+    if len(tallies) <= _MOST_RATIOS:
+        return tallies
+    step = math.ceil(len(tallies) / _MOST_RATIOS)
+    return [_pooled(tallies[first : first + step]) for first in range(0, len(tallies), step)]
+
+
+def _pooled(neighbours: Sequence[Tally]) -> Tally:
+    ratios, correct, trials = zip(*neighbours, strict=True)
+    return Tally(Fraction(fmean(map(float, ratios), trials)), sum(correct), sum(trials))
 
 
 def _area_effect(equal_size: Sequence[Tally], equal_area: Sequence[Tally]) -> Estimate:

@@ -15,7 +15,7 @@ from cogkiosk.tasks.memory_pace.probes import Probes, score_probes
 
 _SIGNED = {"tapped_lag_s": -60}
 COLUMNS = (
-    Column("pace_s", "number", low=0.01, high=60),
+    Column("pace_s", "number", low=0.01, high=60, hint="pace"),
     Column("stage", "word", design.STAGES, optional=True, may_be_empty=True),
     *(
         Column(name, "text", optional=True, may_be_empty=True)
@@ -39,6 +39,7 @@ COLUMNS = (
         }.items()
     ),
 )
+FOR_TABLES = {"in_order": True}
 
 NO_INTERVAL = msg("You judged this pace yourself, and it has no 95% interval.")
 PASSIVE = msg("The stars speed up by themselves, and they were hardly ever slowed down again.")

@@ -1,14 +1,23 @@
 """The count at which response times start to rise (Leibovich-Raveh et al., 2018)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 
 from cogkiosk.i18n.words import msg
-from cogkiosk.kit.scores import ONE_ANSWER, TOO_FEW_ANSWERS, Column, Estimate, Result, withheld
+from cogkiosk.kit.scores import (
+    ONE_ANSWER,
+    RESPONSE,
+    RT_MS,
+    TOO_FEW_ANSWERS,
+    Column,
+    Estimate,
+    Result,
+    withheld,
+)
 from cogkiosk.kit.steps import Row
 from cogkiosk.stats.bootstrap import narrowest_interval, resampler
 from cogkiosk.stats.likelihood import Array
@@ -17,9 +26,9 @@ from cogkiosk.tasks.subitizing.everyday import POOR_FIT
 from cogkiosk.tasks.subitizing.sigmoid import Sigmoid, SigmoidGrid, fit_sigmoid
 
 COLUMNS = (
-    Column("count", "integer", low=1, high=100),
-    Column("response", "integer", may_be_empty=True),
-    Column("rt_ms", "number", may_be_empty=True),
+    Column("count", "integer", low=1, high=100, hint="count|dots|numerosity|^(n|number)$"),
+    replace(RESPONSE, kind="integer"),
+    RT_MS,
 )
 
 FEWEST_COUNTS = 6  # the curve has four parameters

@@ -7,18 +7,20 @@ from itertools import pairwise
 import numpy as np
 
 from cogkiosk.i18n.words import msg
-from cogkiosk.kit.scores import TOO_FEW_ANSWERS, Column, Estimate, Result, withheld
+from cogkiosk.kit.scores import CORRECT, RT_MS, TOO_FEW_ANSWERS, Column, Estimate, Result, withheld
 from cogkiosk.kit.steps import Row
 from cogkiosk.stats.distributions import coin_tail
 from cogkiosk.stats.means import arithmetic_mean, welch_difference
+from cogkiosk.tasks.task_switching.rule_labels import SWITCH, doubts_about_rules
 
 COLUMNS = (
-    Column("rule", "text"),
-    Column("correct", "flag", may_be_empty=True),
-    Column("rt_ms", "number", may_be_empty=True),
+    Column("rule", "text", hint="rule|task|cue", or_else=(SWITCH,)),
+    CORRECT,
+    RT_MS,
     Column("block", "text", optional=True, may_be_empty=True),
     Column("digit", "integer", optional=True, may_be_empty=True),
 )
+FOR_TABLES = {"in_order": True, "doubts": doubts_about_rules}
 
 FASTEST_MS = 200
 FEWEST_OF_EACH_KIND = 6
@@ -40,7 +42,9 @@ def score(rows: Sequence[Row]) -> SwitchCost:
     repeats: list[float] = []
     for before, row in pairwise(rows):
         if row["block"] == before["block"] and _right(row) and row["rt_ms"] >= FASTEST_MS:
-            (repeats if row["rule"] == before["rule"] else switches).append(row["rt_ms"])
+            switched = row["switch"] if row["rule"] is None else row["rule"] != before["rule"]
+            if switched is not None:
+                (switches if switched else repeats).append(row["rt_ms"])
 
     telling = _telling_trials(rows)
     if min(len(switches), len(repeats)) < FEWEST_OF_EACH_KIND:

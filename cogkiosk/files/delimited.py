@@ -1,0 +1,85 @@
+"""Splits the text of a CSV or TSV file into rows of cells."""
+
+import csv
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+from cogkiosk.errors import Cause, UserError
+from cogkiosk.textfiles import lines_of
+
+MAX_COLUMNS = 16_384  # Excel has the same limit.
+MAX_ROW_LENGTH = 1_000_000
+
+Line = tuple[int, Sequence[object]]  # A line has its number, as an editor shows it, and its cells.
+
+
+def too_wide(path: Path, row: int) -> UserError:
+    return UserError(
+        Cause(
+            "{file}, row {row}: a row may have at most {cells} cells and {characters} characters",
+            file=path,
+            row=row,
+            cells=format(MAX_COLUMNS, ","),
+            characters=format(MAX_ROW_LENGTH, ","),
+        )
+    )
+
+
+def split_lines(text: str, delimiter: str, path: Path) -> Iterator[Line]:
+    taken: list[str] = []
+    number, length = 1, 0
+
+    def source() -> Iterator[str]:
+        nonlocal length
+        for line in lines_of(text):
+            if (length := length + len(line)) > MAX_ROW_LENGTH:
+                raise too_wide(path, number)
+            taken.append(line)
+            yield line
+
+    try:
+        for cells in csv.reader(source(), delimiter=delimiter, skipinitialspace=True):
+            # A quote that is never closed swallows the rows below it, which only strictness shows.
+            if len(taken) > 1:
+                next(csv.reader(taken, delimiter=delimiter, skipinitialspace=True, strict=True))
+            if len(cells) > MAX_COLUMNS:
+                raise too_wide(path, number)
+            yield number, cells
+            number, length = number + len(taken), 0
+            taken.clear()
+    except csv.Error:
+        raise UserError(
+            Cause(
+                "{file}, row {row}: a quote is left open, or a cell is too long",
+                file=path,
+                row=number,
+            )
+        ) from None
+
+
+def split_lines_from_r(text: str, delimiter: str, path: Path) -> Iterator[Line]:
+    """R's write.table starts each row with its name, and gives that column no header."""
+    lines = split_lines(text, delimiter, path)
+    top = list(islice(lines, 2))
+    named = len(top) == 2 and len(top[1][1]) == len(top[0][1]) + 1 and top[1][1][-1]
+    # In a CSV file, an unquoted cell too many is more likely to come from a decimal comma.
+    if not (named and (delimiter.isspace() or text.startswith('"', text.find("\n") + 1))):
+        yield from chain(top, lines)
+        return
+    yield top[0]
+    for number, cells in chain(top[1:], lines):
+        if cells and len(cells) != len(top[1][1]):
+            raise too_many_cells(path, top[1][0])
+        yield number, cells[1:]
+
+
+def too_many_cells(path: Path, row: int) -> UserError:
+    return UserError(
+        Cause(
+            "{file}, row {row}: it has more cells than the header; put quotes around a value that "
+            "holds the separator",
+            file=path,
+            row=row,
+        )
+    )
