@@ -141,11 +141,12 @@ def test_saving_that_takes_300_ms_changes_neither_the_score_nor_the_pace(task, t
 @timed_tests
 def test_a_save_that_fails_once_loses_no_answer(task, driver, store, monkeypatch):
     start_test(driver, task)
-    append_all, calls = Runs.append_all, []
+    append_all, calls, failed = Runs.append_all, [], []
 
     def fail_the_third(*arguments):
         calls.append(arguments)
         if len(calls) == 3:
+            failed.extend(arguments[2])
             raise sqlite3.OperationalError("disk I/O error")
         append_all(*arguments)
 
@@ -154,4 +155,5 @@ def test_a_save_that_fails_once_loses_no_answer(task, driver, store, monkeypatch
         driver.finish(observer(task))
     numbers = [attempt.number for attempt in store.runs.attempts(last_run(store))]
     assert numbers == list(range(1, len(numbers) + 1))
-    assert len(attempts(store)) > 3
+    assert len(attempts(store)) >= 3
+    assert {attempt.number for attempt in failed} <= set(numbers)

@@ -105,6 +105,7 @@ def find_table(
         by_spaces = not is_workbook and place == len(_DELIMITERS)
         if found and (is_workbook or by_spaces):
             break
+        widest = 0
         try:
             for number, cells in islice(lines, MAX_HEADER_ROW):
                 written = [_as_written(cell) for cell in cells]
@@ -117,7 +118,10 @@ def find_table(
                     break
                 names = [name for name in written if name[:1].isalpha()]
                 width = min(len(names), 1.5) if by_spaces else len(names)
-                near.append(((len(missing), -width), missing, names))
+                # A row of data may hold a word that is also a column's name, such as "changed".
+                is_data = len(written) <= widest and any(map(str.isdigit, written))
+                near.append(((is_data, len(missing), -width), missing, names))
+                widest = max(widest, len(names))
         except UserError as error:  # The cause may only be that this is not the file's separator.
             errors += [] if by_spaces else [error]
     if found:  # With a wrong separator, a value further down can look like a header.

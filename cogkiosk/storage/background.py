@@ -18,10 +18,11 @@ class BackgroundSaver:
         self._thread = ThreadPoolExecutor(1)
         self._unsaved: list[Attempt] = []
         self._saves: deque[tuple[datetime, Future[None]]] = deque()
+        self._latest: datetime | None = None
 
     def append(self, attempt: Attempt, now: datetime) -> None:
         """It waits only for a disk that is over a second behind, and raises what a save raised."""
-        saves = self._saves
+        saves, self._latest = self._saves, now
         self._unsaved.append(attempt)
         saves.append((now, self._thread.submit(self._save, now)))
         while saves and (saves[0][1].done() or now - saves[0][0] > _MOST_BEHIND):
@@ -29,8 +30,8 @@ class BackgroundSaver:
 
     def close(self) -> None:
         self._thread.shutdown()
-        if self._saves:
-            self._saves[-1][1].result()  # The last save has tried all that the others left.
+        if self._latest:
+            self._save(self._latest)  # This tries once more whatever a failed save has left.
 
     def _save(self, now: datetime) -> None:
         """One commit takes all that has come meanwhile, so a slow disk always catches up."""

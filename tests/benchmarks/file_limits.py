@@ -137,7 +137,7 @@ def _table_kinds(csv: Kind, limits: tables.Limits) -> dict[str, Kind]:
         return f"{csv.make(1)!s}{rest}"
 
     past: dict[str, Callable[[], str | bytes]] = {
-        "rows": lambda: table("a,4,1\n" * (limits.rows + delimited.MAX_HEADER_ROW)),
+        "rows": lambda: table("a,4,1\n" * (limits.rows + tables.MAX_HEADER_ROW)),
         "columns": lambda: table("," * delimited.MAX_COLUMNS + "a"),
         "cell": lambda: table("a" * 131_073),
     }
