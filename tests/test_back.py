@@ -8,6 +8,8 @@ import pytest
 
 from cogkiosk.dev.driver import Driver
 from cogkiosk.display.virtual import VirtualDisplay
+from cogkiosk.flow.presence import Role
+from cogkiosk.flow.staff.frame import Section
 from cogkiosk.site.settings import Battery, Settings
 from cogkiosk.site.settings_file import write_settings
 from cogkiosk.storage.store import Store
@@ -16,8 +18,9 @@ from tests.kiosks import PIN_HASH, SWITCHING, go, unlock
 
 BATTERY = Battery("Intake", ((SWITCHING.name, "standard"),))
 WAYS_BACK = ("Back", "Cancel")
+SECTIONS = [section.value for section in Section]
 # These menus close when something is picked, so Back leads to the page that opened them.
-POP_UPS = {"more"}
+POP_UPS = {"more", "participant-more", "pick-days", "consent-text", "start-visit"}
 
 
 def place(driver):
@@ -38,13 +41,16 @@ def kiosk_on_a_copy(folder, begin):
         driver.app.quit()
 
 
-def onward_labels(driver):
+def onward_labels(driver, first="participants"):
     """Of the keys on a keyboard, and of the many runs in a list, none leads anywhere new."""
     labels = dict.fromkeys(spot.label for spot in driver.picture.buttons)
+    if getattr(getattr(driver.app.scene, "page", None), "side", None) and driver.screen != first:
+        labels = [label for label in labels if label not in SECTIONS]  # Each is entered once.
     return [
         label
         for label in labels
-        if len(label) > 1 and label not in (*WAYS_BACK, "Dansk", "Slovenčina")
+        if len(label) > 1
+        and label not in (*WAYS_BACK, "Dansk", "Slovenčina", "Next", "Previous", "Manage")
     ]
 
 
@@ -63,10 +69,18 @@ def walk(folder, begin):
             if here in before or deleted or not driver.app.running or driver.app.scene.timed:
                 continue
             labels = [spot.label for spot in driver.picture.buttons]
-            if (way := (here[0], *[name for name, _ in before[-1:]], path[:1])) not in seen:
+            as_visitor = driver.kiosk.present.role is not Role.STAFF
+            is_section = bool(getattr(driver.app.scene.page, "side", None))  # Its Back leaves.
+            if (
+                way := (here[0], *[name for name, _ in before[-1:]], path[:1] * as_visitor)
+            ) not in seen:
                 seen.add(way)
                 paths += [(*path, label) for label in onward_labels(driver)]
-            if before and (back := next((own for own in WAYS_BACK if own in labels), None)):
+            if (
+                before
+                and not is_section
+                and (back := next((own for own in WAYS_BACK if own in labels), None))
+            ):
                 go(driver, back)
                 checked.add(here[0])
                 origin = next(own for own in reversed(before) if own[0] not in POP_UPS)
@@ -87,9 +101,13 @@ def folder(data_dir, tmp_path):
 @pytest.mark.parametrize(
     ("mode", "begin", "some_pages"),
     [
-        ("personal", lambda _: None, {"example", "colour-check", "history", "take-away", "staff"}),
+        (
+            "personal",
+            lambda _: None,
+            {"example", "colour-check", "history", "take-away"},
+        ),
         ("library", lambda driver: take_test(driver, SWITCHING), {"history", "overview"}),
-        ("clinic", unlock, {"participants"}),
+        ("clinic", unlock, {"participant", "participant-details", "study", "summary"}),
     ],
     ids=["personal", "after a result in a library", "clinic staff"],
 )

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import uuid
+import zipfile
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta, timezone
@@ -22,10 +23,12 @@ from cogkiosk.export import staging, workbook
 from cogkiosk.export.drafts import file_safe
 from cogkiosk.export.exporting import export, writers
 from cogkiosk.export.writer import Request
+from cogkiosk.kit.dictionary import NEWER
 from cogkiosk.kit.registry import all_tasks, task_named
 from cogkiosk.progress import CancelledError
 from cogkiosk.run.records import Attempt, Run, Sitting
 from cogkiosk.simulation.simulate import Simulation
+from cogkiosk.storage.audit import Actor, note
 from cogkiosk.storage.scratch import scratch_folder
 from cogkiosk.storage.store import Store
 from tests.helpers import read_csv
@@ -113,6 +116,8 @@ def text_of(path):
     if path.suffix == ".pdf":
         with closing(pypdfium2.PdfDocument(path)) as pdf:
             return pdf[0].get_textpage().get_text_range() + str(pdf.get_metadata_dict())
+    if path.suffix == ".zip":
+        return zipfile.Path(path, "instrument.csv").read_text("utf-8")
     return str(read_sheets(path)) if path.suffix == ".xlsx" else path.read_text("utf-8")
 
 
@@ -131,12 +136,15 @@ def validate_bids(folder):
 def test_the_dictionary_explains_every_column_and_level(add, store, out):
     for task, form in FORMS:
         add(test=task.name, form=form.name)
+    note(store.database, Actor("staff", "kiosk", STARTED), "backup")
     files = export(store, Request("csv", out)).files
     entries = {(row["file"], row["column"]): row for row in read_csv(out / "dictionary.csv")}
     tables = {path.name: read_csv(path) for path in files}
-    assert set(entries) == {(name, column) for name, rows in tables.items() for column in rows[0]}
+    of_scores = {(f"scores of {row['test']}", row["score"]) for row in tables["scores.csv"]}
+    columns = {(name, column) for name, rows in tables.items() for column in rows[0]}
+    assert set(entries) == columns | of_scores
     for (name, column), entry in entries.items():
-        assert entry["meaning"]
+        assert entry["meaning"] not in ("", NEWER.meaning), column
         if entry["levels"]:
             assert {row[column] for row in tables[name]} <= {"", *entry["levels"].split(" | ")}
     assert {path.name: rows for path, rows in files.items()} == {
@@ -147,7 +155,7 @@ def test_the_dictionary_explains_every_column_and_level(add, store, out):
 def test_runs_end_with_the_battery_the_field_and_the_persons_comment(add, store, out):
     add(text="left-handed", sitting=Sitting("s1", "Intake", 3), field_degrees=17.5)
     export(store, Request("csv", out))
-    assert list(read_csv(out / "runs.csv")[0].items())[-8:-4] == [
+    assert list(read_csv(out / "runs.csv")[0].items())[-15:-11] == [
         *(("battery", "Intake"), ("sitting", "s1")),
         *(("field_degrees", "17.5"), ("participant_comment", "left-handed")),
     ]
@@ -165,7 +173,7 @@ def test_bids_is_valid_for_every_test_and_form_and_any_id(add, store, out, cli):
         FORMS, key=lambda pair: pair[0].name == "rehearsal"
     ):  # a recorded one last
         run = add(test=task.name, form=form.name, wav=b"RIFF" if task.name == "rehearsal" else None)
-    ids = [*TYPED, "P1", "p-1", "p_1", "Ø", "日本"]
+    ids = [*TYPED, "sub-P1", "p-1", "p_1", "Ø", "日本"]
     for participant in ids:
         add(participant, text=f"{participant}\tand\nmore")
     store.database.write("DELETE FROM attempts WHERE run = ?", add(status="stopped").id)
@@ -223,6 +231,7 @@ def test_no_spreadsheet_runs_a_formula_after_a_semicolon(add, store, out, tmp_pa
 
 def test_the_workbook_has_real_cells_and_scores_back(add, store, out, cli):
     run = add(test="subitizing", seed=2**60 + 1, text="x" * 40_000)
+    note(store.database, Actor("staff", "kiosk", STARTED), "backup")
     export(store, Request("xlsx", out))
     sheets = read_sheets(out / "cogkiosk.xlsx")
     (row,) = sheets["runs"]

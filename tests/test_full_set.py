@@ -57,5 +57,5 @@ def test_it_leaves_out_what_a_site_hides():
 def test_staff_can_switch_it_off(start):
     driver = start("library")
     unlock(driver)
-    go(driver, "Batteries", "The full set")
+    go(driver, "Tests", "Batteries", "The full set")
     assert "Start here" not in start().text

@@ -23,7 +23,7 @@ from cogkiosk.site import pins
 from cogkiosk.site.settings import Battery
 from cogkiosk.site.settings_file import read_settings
 from cogkiosk.storage.profiles import Profiles
-from cogkiosk.storage.runs import Runs
+from cogkiosk.storage.selection import Selection
 from cogkiosk.ui.look import Look
 from tests.helpers import last_run, observer, read_csv
 from tests.kiosks import GLANCE, PIN, SWITCHING, enter, go, keep, take, unlock
@@ -114,14 +114,14 @@ def test_a_day_in_the_clinic(start, store, usb, device):
         "Staff",
     }
     unlock(driver)
-    go(driver, "Batteries", "New battery")
+    go(driver, "Tests and study", "Batteries", "New battery")
     enter(driver, "Intake", "Save")
     tests = [task_named("change-detection"), GLANCE, SWITCHING]
     for task in tests:
         go(driver, "Add a test", task.title)
     go(driver, "Back", "Back", "Participants", "Import a list", "USB drive USB", "people.csv")
-    assert "New participants: 2" in driver.text
-    go(driver, "Continue", "Search")
+    assert ("New: 2" in driver.text, store.profiles.listed()) == (True, [])
+    go(driver, "Import", "Continue", "Search")
     enter(driver, "lubos", "Save")
     assert "S02" not in driver.text
     go(driver, "S01", "Start a battery", "Intake")
@@ -137,7 +137,7 @@ def test_a_day_in_the_clinic(start, store, usb, device):
 
     driver.press("Another test")
     unlock(driver)
-    go(driver, "Battery report", "Comment")
+    go(driver, "More", "Battery report", "Comment")
     enter(driver, "Slept badly", "Save")
     go(driver, "Take it with you", "Save as PDF", "USB drive USB", "Use this folder")
     (path,) = usb.glob("*.pdf")
@@ -146,7 +146,7 @@ def test_a_day_in_the_clinic(start, store, usb, device):
     for words in ("Ľuboš Novák", "Slept badly", *(task.title for task in tests)):
         assert words in pages[0]
 
-    go(driver, "Continue", "Back", "Back", "Back", "Back", "Export", "CSV tables", "USB drive USB")
+    go(driver, "Continue", "Back", "Back", "Back", "Export", "CSV tables", "USB drive USB")
     go(driver, "Use this folder")
     (export,) = usb.glob("cogkiosk-csv-*")
     runs = read_csv(export / "runs.csv")
@@ -168,7 +168,7 @@ def test_staff_may_hide_results(start, store):
     driver.press("Continue")
     assert "My results" not in labels(driver)
     unlock(driver)
-    go(driver, "History")
+    go(driver, "More", "History")
     assert (driver.screen, "Switching rules" in driver.text) == ("overview", True)
 
 
@@ -226,8 +226,8 @@ def test_an_error_is_logged_without_its_text_and_ends_at_home(start, data_dir, m
     driver = start("clinic")
     unlock(driver)
     with monkeypatch.context() as patch:
-        patch.setattr(Runs, "newest", lambda *_: {}["Ľuboš"])
-        driver.press("All results")
+        patch.setattr(Selection, "newest", lambda *_: {}["Ľuboš"])
+        driver.press("Results")
     assert (driver.screen, driver.kiosk.present.role is Role.STAFF) == ("apology", False)
     driver.press("Continue")
     assert "Staff" in labels(driver)
@@ -241,7 +241,7 @@ def test_idle_locks_the_staff_screens_unless_someone_stays(start):
     unlock(driver)
     driver.wait(70)
     driver.press("I am here")
-    assert driver.screen == "staff"
+    assert driver.screen == "participants"
     driver.wait(95)
     assert (driver.screen, driver.kiosk.present.role is Role.STAFF) == ("home", False)
 
@@ -269,7 +269,7 @@ def test_a_damaged_settings_file_unlocks_nothing(start, data_dir, damage):
     assert (driver.app.running, "Quit" in labels(driver)) == (True, False)
     unlock(driver)
     assert "settings.toml" in driver.text.replace(" ", "")
-    go(driver, "Kiosk settings", "Paper", "Letter")
+    go(driver, "Settings", "Paper", "Letter")
     assert (read_settings(data_dir).mode, read_settings(data_dir).paper) == ("library", "Letter")
     assert damage is None or (data_dir / "settings.faulty.toml").read_bytes() == damage
 
@@ -300,7 +300,16 @@ def test_the_home_screen_backs_up_and_applies_the_retention_limit(start, store, 
 def test_staff_choose_what_is_on_offer_and_its_settings(start, store):
     driver = start("library")
     unlock(driver)
-    go(driver, "Tests on offer", "Visual memory", "Standard", "Back", "Switching rules", "Standard")
+    go(
+        driver,
+        "Tests",
+        "Tests on offer",
+        "Visual memory",
+        "Standard",
+        "Back",
+        "Switching rules",
+        "Standard",
+    )
     go(driver, "Back", "Memory pace", "Settings", "Things to remember", "Pictures")
     driver = start()
     assert "Visual memory" not in labels(driver)
@@ -315,10 +324,10 @@ def test_staff_choose_what_is_on_offer_and_its_settings(start, store):
 
 def test_a_calibrated_screen_gives_stimulus_size_in_degrees(start, store):
     driver = start("personal")
-    go(driver, "Manage", "Check this computer", "Screen size", "+ +")
+    go(driver, "Manage", "This computer", "Screen size", "+ +")
     card = max((i for i in driver.picture.items if isinstance(i, Box)), key=lambda box: box.rect.h)
     assert card.rect.w == pytest.approx(85.6 * 96 / 25.4 * 1.05)
-    go(driver, "Save", "Back", "Back")
+    go(driver, "Save", "Back")
     take(driver)
     assert last_run(store).field_degrees == pytest.approx(21.4, abs=0.05)  # 227 mm from 60 cm
 
@@ -326,7 +335,7 @@ def test_a_calibrated_screen_gives_stimulus_size_in_degrees(start, store):
 @each_device
 def test_the_checks_report_what_they_saw(start, device):
     driver = start("personal", device)
-    go(driver, "Manage", "Check this computer", "Touch and key check", "J", "←")
+    go(driver, "Manage", "This computer", "Touch and key check", "J", "←")
     assert f"J ✓ {device}" in driver.text
     assert f"← ✓ {device}" in driver.text
     go(driver, "Done", "Timing")
@@ -349,8 +358,8 @@ def test_a_pulled_drive_gives_a_message_and_no_file(start, usb):
 def test_backup_and_merge_from_the_staff_screen(start, store, usb):
     driver = start("personal")
     take(driver)
-    go(driver, "Done", "Manage", "Backup and merge", "Save a backup", "USB drive USB")
-    go(driver, "Use this folder", "Continue", "Backup and merge", "Merge in a backup")
+    go(driver, "Done", "Manage", "Backup", "Save a backup", "USB drive USB")
+    go(driver, "Use this folder", "Continue", "Merge in a backup")
     go(driver, "USB drive USB", next(usb.iterdir()).name)
     assert "left as they were: 1" in driver.text
 
@@ -385,9 +394,9 @@ def test_a_new_mode_is_confirmed_and_inherits_no_retention_limit(start, data_dir
     take(driver)
     keep(driver)
     unlock(driver)
-    go(driver, "Kiosk settings", "Mode", "Personal")
+    go(driver, "Settings", "Mode", "Personal")
     assert driver.kiosk.settings.locked
-    go(driver, "Save", "Back", "Back", "Change profile")
+    go(driver, "Save", "Back", "Change profile")
     assert (read_settings(data_dir).retention_days, labels(driver) - {"Back", "New profile"}) == (
         0,
         {"Guest"},
@@ -399,7 +408,7 @@ def test_staff_changes_keep_what_was_edited_in_the_file_meanwhile(start, data_di
     path = data_dir / "settings.toml"
     path.write_text(path.read_text().replace("display = 1", "display = 2"))
     unlock(driver)
-    go(driver, "Kiosk settings", "Paper", "Letter")
+    go(driver, "Settings", "Paper", "Letter")
     assert (read_settings(data_dir).display, read_settings(data_dir).paper) == (2, "Letter")
 
 

@@ -111,7 +111,7 @@ def all_faults(shot, size, *, scrolls=False):
 
 def screens(language, sizes, look_at=lambda size: Look()):
     again = toured(language).again
-    assert {"home", "history", "resume", "repeats", "profiles", "kiosk-staff"} <= set(again)
+    assert {"home", "history", "resume", "repeats", "profiles", "study-participants"} <= set(again)
     assert len(again) > 200
     for size in sizes:
         look = look_at(size)

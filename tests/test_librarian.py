@@ -54,7 +54,7 @@ def test_visits_are_counted_by_month_with_nothing_about_anyone(start, usb, cli, 
     take(driver)
     go(driver, "Done", "Finish and erase")
     unlock(driver)
-    go(driver, "Visits by month")
+    go(driver, "Results", "Visits by month")
     assert "Apr 2026 1 1 Mar 2026 2 2" in driver.text
     go(driver, "Export", "USB drive USB", "Use this folder")
     assert cli("export", "--format", "counts", "--out", tmp_path / "out").status == 0
@@ -94,6 +94,6 @@ def test_the_cause_of_an_error_is_in_the_persons_language(start, usb, language, 
     go(driver, driver.picture.buttons[0].label, "people.csv")
     assert table in driver.text
     driver = start()
-    go(driver, language, "Manage", "Backup and merge", "Merge in a backup")
+    go(driver, language, "Manage", "Backup", "Merge in a backup")
     go(driver, driver.picture.buttons[0].label, "old.sqlite3")
     assert storage in driver.text

@@ -12,7 +12,8 @@ from cogkiosk.i18n.words import Words
 from cogkiosk.progress import CancelledError
 from cogkiosk.storage import schema
 from cogkiosk.storage.backups import back_up
-from cogkiosk.storage.merge import Merged, adopt, merge
+from cogkiosk.storage.merge import adopt, merge
+from cogkiosk.storage.merge_report import Merged
 from cogkiosk.storage.notices import unseen_notices
 from cogkiosk.storage.store import Store
 from tests.histories import (
@@ -73,7 +74,7 @@ def test_the_command_restores_a_backup_and_may_be_repeated(cli, backup, other, d
     assert "here already 3" in " ".join(cli("merge", other.database.path).out.split())
     with closing(Store(data_dir)) as store:
         assert (contents(store), people(store)) == (contents(other), people(other))
-        assert store.profiles.search("cyr", 9)
+        assert store.profiles.search("cyr")
         assert store.database.preference("language") is None
 
 
@@ -194,7 +195,7 @@ def test_edits_travel_and_none_is_lost(store, other, tmp_path):
     anna = other.profiles.save(anna._replace(name="Anna", comment=""))
     assert pull(store, other) == Merged(updated=1)
     assert merge(store, old) == Merged(known=1)
-    assert (next(store.runs.all()).tag, store.profiles.search("anna", 9)) == ("first", [anna])
+    assert (next(store.runs.all()).tag, store.profiles.search("anna")) == ("first", [anna.id])
 
     edit(store, comment="tired")
     edit(other, comment="noisy")
@@ -258,7 +259,7 @@ def overwrite_a_page(path):
         (lambda path: execute(path, "DELETE FROM profiles WHERE name = 'Cyril'"), "damaged"),
         (lambda path: execute(path, "DROP TABLE recordings"), "damaged"),
         (lambda path: path.unlink(), "no such file"),
-        (lambda path: (path.unlink(), path.mkdir()), "not a file"),
+        (lambda path: (path.unlink(), path.mkdir()), "holds no backup"),
     ],
 )
 def test_a_file_that_cannot_be_used_changes_nothing(cli, store, backup, spoil, cause):
@@ -344,7 +345,7 @@ def test_a_name_that_both_kiosks_corrected_keeps_both_spellings(store, other):
     pull(other, store)
     store.profiles.rename(anna, "Anna K")
     other.profiles.rename(anna, "Anne")
-    assert pull(store, other).two_names == (anna.id,)
+    assert [own.person for own in pull(store, other).of_kind("two-names")] == [anna.id]
     exchange(store, other)
     assert people(store) == people(other) == {"S1": ("Anna K | Anne", 1)}
 
@@ -403,12 +404,12 @@ def test_two_spellings_of_a_name_are_one_person(store, other, plainer, fuller):
 def test_names_that_only_sound_the_same_are_two_people(store, other):
     for history, name in ((store, "王伟"), (other, "王薇")):
         add_run(history, person(history, "S1", name))
-    assert len(pull(store, other).kept_apart) == 1
+    assert len(pull(store, other).of_kind("kept-apart")) == 1
 
 
 def test_a_search_finds_letters_that_have_no_accent_to_strip(store):
     moller = person(store, "S1", "Møller")
-    assert store.profiles.search("moller", 9) == store.profiles.search("MØL", 9) == [moller]
+    assert store.profiles.search("moller") == store.profiles.search("MØL") == [moller.id]
 
 
 @pytest.mark.parametrize("imported", [False, True])

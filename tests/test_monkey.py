@@ -2,22 +2,41 @@
 
 import pytest
 
+from cogkiosk.flow import welcome
 from cogkiosk.flow.staff import menu
 from cogkiosk.scenes.chooser import Chooser
 from tests.benchmarks import monkey
 
 
-@pytest.mark.parametrize("mode", monkey.MODES)
+@pytest.mark.parametrize("mode", monkey.MODES[:3])
 def test_random_presses_meet_no_crash_no_dead_end_and_no_way_past_the_pin(mode):
     screens = monkey.run(mode, 2000, seed=2)
-    own = {"staff"} if mode == "personal" else {"pin", "idle"}
+    own = {"participants"} if mode == "personal" else {"pin", "idle"}
     assert {"home", "trial", "pause", "result", "overview", *own} <= set(screens)
+
+
+@pytest.mark.parametrize(
+    ("mode", "own"),
+    [
+        ("study", {"identity", "consent", "battery", "pin", "thanks"}),
+        ("class", {"text-entry", "identity", "consent", "result", "overview"}),
+        ("staff", {"participant", "participant-details", "results", "audit", "study", "options"}),
+    ],
+)
+def test_random_presses_in_a_study(mode, own):
+    assert own <= set(monkey.run(mode, 1200, seed=2))
+
+
+def test_the_monkey_notices_a_sign_in_that_opens_the_whole_history(monkeypatch):
+    monkeypatch.setattr(welcome, "OwnSitting", lambda history: history)
+    with pytest.raises(monkey.FaultError, match="another person's data"):
+        monkey.run("class", 1200, seed=2)
 
 
 def test_the_monkey_notices_an_open_door(monkeypatch):
     def open_door(kiosk):
         yield from ()
-        return True
+        return ""
 
     monkeypatch.setattr(menu, "unlock", open_door)
     with pytest.raises(monkey.FaultError, match="past the PIN"):

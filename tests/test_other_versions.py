@@ -135,8 +135,8 @@ def test_a_newer_run_is_listed_and_opened(newer, driver):
 
 def test_staff_see_a_newer_run_among_all_results(newer, driver):
     driver.press("Manage")
-    driver.press("All results")
-    driver.key("1")
+    driver.press("Results")
+    driver.go_on()
     assert "newer version" in driver.text
 
 

@@ -20,7 +20,7 @@ def watch_patch(driver, task, seconds):
             seen.append((onset, patch.colour == "#FFFFFF", picture.stimulus))
         return visitor.react(picture, onset)
 
-    for label in ("Manage", "Check this computer", "Corner patch for a photodiode", "Back", "Back"):
+    for label in ("Manage", "This computer", "Corner patch for a photodiode", "Back"):
         driver.press(label)
     driver.open(task)
     driver.start_practice()

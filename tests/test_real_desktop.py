@@ -195,7 +195,7 @@ def test_waking_from_sleep_locks_the_staff_screens(tmp_path, data_dir):
         desktop.keys(S)
         kiosk.on("pin")
         desktop.keys(*[TOP_ROW[digit] for digit in PIN], ENTER)
-        kiosk.on("staff")
+        kiosk.on("results")
         kiosk.process.send_signal(signal.SIGUSR1)
         assert "Staff" in kiosk.on("home").buttons
 

@@ -82,7 +82,7 @@ def test_the_pin_and_the_answer_keys_work_in_any_layout(desktop, pin_pad, layout
     locks = [NUM_LOCK, CAPS_LOCK] * ("locks" in way)
     assert heard(pin_pad, *locks, *codes, *locks) == [*PIN, "F", "J"]
     desktop.keys(ENTER)
-    pin_pad.on("staff")
+    pin_pad.on("results")
 
 
 def test_a_held_key_acts_once(desktop, pin_pad):

@@ -71,7 +71,7 @@ def test_only_the_pin_closes_a_locked_window_in_any_layout(tmp_path, data_dir):
         desktop.keys(ESC, (ALT, F4), ESC, S)
         kiosk.on("pin")
         desktop.keys(*[TOP_ROW[digit] for digit in PIN], ENTER)
-        kiosk.on("staff")
+        kiosk.on("results")
         desktop.keys(TOP_ROW["0"])
         kiosk.on("confirm")
         desktop.keys(TOP_ROW["1"])

@@ -105,15 +105,15 @@ def test_a_refusal_changes_nothing(cli, store, data_dir, usb, earlier):
 def test_staff_go_back_on_screen(start, store, earlier, device):
     present = contents(store)
     unlock(driver := start("clinic", device=device))
-    go(driver, "Backup and merge", "Go back to a backup", "Mar 2, 2026")
+    go(driver, "Backup", "Go back to a backup", "Mar 2, 2026")
     assert "Runs that go 2" in driver.text
     assert "People who come back 1 S1" in driver.text
     go(driver, "Cancel")
     assert contents(store) == present
     go(driver, "Another file", "USB drive USB", "copy.sqlite3", "Go back to it", "Continue")
-    assert (driver.screen, contents(store)) == ("staff", earlier)
+    assert (driver.screen, contents(store)) == ("backups", earlier)
     go(driver, "Participants")
-    assert "S1 · Anna" in driver.text
+    assert "S1 Anna" in driver.text
 
 
 def test_a_rescue_keeps_later_runs_and_later_deletions(store, data_dir, usb, earlier):

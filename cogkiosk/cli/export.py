@@ -4,29 +4,39 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from cogkiosk.cli.output import print_json, print_table, show_progress
-from cogkiosk.cli.site import data_folder, filters, open_history, terminal_words
+from cogkiosk.cli.site import data_folder, filters, note_done, open_history, terminal_words
+from cogkiosk.errors import UserError
 from cogkiosk.export.exporting import Exported, export, writers
 from cogkiosk.export.writer import Request
 from cogkiosk.i18n.words import Words
 from cogkiosk.site.settings_file import read_settings
 
 _MOST_LISTED = 40
+_WITH_SETTINGS = ("pdf", "participant-pdf", "wide", "redcap")
 
 
 def main(options: Namespace) -> None:
     t = terminal_words(options)
-    request = Request(options.format, options.out, names=not options.no_names, **filters(options))
-    if request.format == "pdf":
-        site = read_settings(data_folder(options))
-        request = replace(request, t=t, paper=options.paper or site.paper, day_sds=site.day_sds)
+    request = Request(
+        options.format, options.out, not options.no_names, record_id=options.record_id
+    )
+    if request.format in _WITH_SETTINGS:
+        request = replace(request, site=read_settings(data_folder(options)))
+    elif request.format == "xlsx":
+        with suppress(UserError):  # Its sheet of visits only lacks the tests that nobody has taken.
+            request = replace(request, site=read_settings(data_folder(options)))
+    if request.format.endswith("pdf"):
+        request = replace(request, t=t, paper=options.paper or request.site.paper)
     with closing(open_history(options)) as store:
+        request = replace(request, **filters(options, store))
         exported = export(store, request, show_progress)
+        note_done(options, store, "export", request.description)
     for remark in _remarks(request, exported):
         print(f"cogkiosk: {remark}", file=sys.stderr)
     if options.json:
@@ -37,6 +47,7 @@ def main(options: Namespace) -> None:
 
 
 def _remarks(request: Request, exported: Exported) -> Iterator[str]:
+    yield from exported.remarks
     yield from (f"a damaged run was left out: {run}" for run in exported.damaged)
     if not (exported.runs or exported.damaged) and writers()[request.format].of_runs:
         yield "no stored run matches"

@@ -27,6 +27,7 @@ from cogkiosk.run.records import Profile, Run
 from cogkiosk.site.log import log
 from cogkiosk.site.settings import Settings
 from cogkiosk.site.settings_file import load_settings
+from cogkiosk.storage.audit import SETTINGS_FILE
 from cogkiosk.storage.damage import note_damage
 from cogkiosk.storage.lock import sole_kiosk
 from cogkiosk.storage.reader import DamagedError
@@ -100,19 +101,24 @@ def open_kiosk(options: Namespace, open_display: Callable[[int], SdlDisplay]) ->
     with ExitStack() as stack:
         stack.enter_context(sole_kiosk(folder))
         store = stack.enter_context(closing(open_checked(folder)))
-        loaded, problem = load_settings(folder)
+        loaded, problem, edits = load_settings(folder)
         settings = loaded or Settings()
         if problem:
             print(f"cogkiosk: {problem}; the last good settings are in use", file=sys.stderr)
             log(folder, problem)
+        if wanted and options.visit:
+            wanted.visit = settings.study.visit(options.visit)
         profile = _profile(options, settings, store)
         usual = settings.language if settings.locked else store.database.preference("language")
         t = languages.words(language or languages.preferred(usual or settings.language))
         display = stack.enter_context(closing(open_display(settings.display)))
         kiosk = Kiosk(App(display), store, languages, t, settings, files)
         kiosk.settings_problem, kiosk.looks_after_data = problem, True
+        if edits:
+            kiosk.note("settings", edits, who=SETTINGS_FILE)
         if profile:
             kiosk.admit(Role.PARTICIPANT, profile)
+            kiosk.visit.staff_name = options.staff or ""
         if wanted:
             kiosk.typed_settings[wanted.task] = wanted.typed
         kiosk.app.start(serve(kiosk, wanted, set_up=not (loaded or task)))
@@ -123,9 +129,16 @@ def open_kiosk(options: Namespace, open_display: Callable[[int], SdlDisplay]) ->
 def _profile(options: Namespace, settings: Settings, store: Store) -> Profile | None:
     policy = POLICIES[settings.mode]
     if not (options.participant or options.name):
+        if options.visit:
+            raise UserError("--visit needs --participant")
         if policy.between_visits is Role.NOBODY and options.test is not None:
             raise UserError(f"a {settings.mode} kiosk needs --participant")
         return None
     if not policy.has_participants:
         raise UserError(f"a {settings.mode} kiosk takes no --participant or --name")
-    return store.profiles.identify(options.participant, options.name, Words())
+    profile = store.profiles.identify(options.participant, options.name, Words())
+    if store.profiles.details(profile.id).withdrawn:
+        raise UserError(
+            f"{profile.participant} has withdrawn; `participants reinstate` undoes that"
+        )
+    return profile

@@ -35,7 +35,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.set_defaults(
         module="kiosk", data_dir=None, lang=None, windowed=False, json=False, test=None
     )
-    parser.set_defaults(form=None, participant=None, name="", pyvdt=None)
+    parser.set_defaults(form=None, participant=None, name="", pyvdt=None, visit=None, staff=None)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
     def command(name: str, module: str, text: str, *, window: bool = False) -> _Parser:
@@ -84,37 +84,42 @@ def _parser() -> argparse.ArgumentParser:
 
     export = command("export", "export", "write the stored runs to files")
     add = export.add_argument
-    add("--format", choices=["csv", "xlsx", "bids", "pdf", "pyvdt", "counts"], required=True)
-    add("--no-names", action="store_true", help="leave out names, tags, comments and recordings")
+    add(
+        "--format",
+        choices=[
+            "csv",
+            "xlsx",
+            "bids",
+            "pdf",
+            "pyvdt",
+            "counts",
+            "wide",
+            "redcap",
+            "participant-pdf",
+        ],
+        required=True,
+    )
+    add("--record-id", default="record_id", metavar="NAME", help="the REDCap project's ID field")
+    add(
+        "--no-names",
+        action="store_true",
+        help="leave out names, birth dates, own fields, tags, comments, reasons and recordings",
+    )
     add("--paper", choices=["A4", "Letter"], help="of a PDF; default: the kiosk's setting")
     add("--out", type=_folder, required=True, metavar="DIR")
     _add_filters(export)
-    _add_filters(
-        command("summary", "summary", "give the group's figures and each test's reliability")
-    )
-
-    actions = _actions(
-        commands.add_parser("participants", help="take in or list participants"), "participants"
-    )
-    add = actions("import", "take in a list of participants").add_argument
-    add("file", type=Path, metavar="FILE", help="CSV, TSV or xlsx")
-    add("--dry-run", action="store_true", help="only show what was read")
-    add(
-        "--column",
-        type=_setting,
-        action="append",
-        default=[],
-        metavar="NAME=HEADER",
-        help="which column is which, such as participant=Code; may be repeated",
-    )
-    add("--encoding", help="such as cp1252; default: recognised from the file")
-    add("--date-order", choices=["dmy", "mdy"], help="where the dates themselves do not tell")
-    actions("list", "list the participants")
+    summary = command("summary", "summary", "give the group's figures and each test's reliability")
+    summary.add_argument("--by", choices=["visit", "group"], help="give each its own figures")
+    _add_filters(summary)
+    _add_participants(commands.add_parser("participants", help="take in, list or correct people"))
+    _add_results(commands.add_parser("results", help="list, exclude or move runs"))
+    add = command("audit", "audit", "print the audit trail").add_argument
+    add("--participant", type=_participant, metavar="ID", help="only what concerns this person")
 
     add = command("backup", "backup", "write a consistent copy of the history").add_argument
     add("file", type=Path, metavar="FILE")
-    add = command("merge", "merge", "take in a backup or another kiosk's history").add_argument
-    add("file", type=Path, metavar="FILE")
+    add = command("merge", "merge", "take in backups or other kiosks' histories").add_argument
+    add("files", type=Path, nargs="+", metavar="FILE", help="or a folder of them")
     add("--salvage", action="store_true", help="take whatever is sound out of a damaged file")
     text = "go back to a backup, and keep the present history aside"
     add = command("restore", "restore", text).add_argument
@@ -141,6 +146,51 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _add_participants(parser: _Parser) -> None:
+    action = _actions(parser, "participants")
+    add = action("import", "take in a list of participants").add_argument
+    add("file", type=Path, metavar="FILE", help="CSV, TSV or xlsx")
+    add("--dry-run", action="store_true", help="only show what it would do")
+    add(
+        "--column",
+        type=_setting,
+        action="append",
+        default=[],
+        metavar="NAME=HEADER",
+        help="which column is which, such as participant=Code; may be repeated",
+    )
+    add("--leave-out", action="append", default=[], metavar="HEADER", help="a column not to keep")
+    add("--encoding", help="such as cp1252; default: recognised from the file")
+    add("--date-order", choices=["dmy", "mdy"], help="where the dates themselves do not tell")
+    action("list", "list the participants, and where they stand in the study")
+    for name, text, ids in (
+        ("rename", "change a person's ID", ("OLD", "NEW")),
+        ("join", "make one person of two, who keeps the second ID", ("FROM", "INTO")),
+        ("withdraw", "keep a person's data, and plan no more visits", ("ID",)),
+        ("reinstate", "take a withdrawal back", ("ID",)),
+        ("delete", "delete a person with all of their runs, for good", ("ID",)),
+    ):
+        add = action(name, text).add_argument
+        for dest, shown in zip(("id", "other_id"), ids, strict=False):
+            add(dest, type=_participant, metavar=shown)
+        add("--reason", type=_reason, default="", metavar="TEXT", help="for the audit trail")
+
+
+def _add_results(parser: _Parser) -> None:
+    action = _actions(parser, "results")
+    _add_filters(action("list", "list the stored runs"))
+    for name, text in (
+        ("exclude", "leave a run out of trends, summaries and the wide table"),
+        ("include", "take an exclusion back"),
+        ("move", "move a run to another person or visit"),
+    ):
+        add = action(name, text).add_argument
+        add("run", metavar="UUID")
+        add("--reason", type=_reason, default="", required=name == "exclude", metavar="TEXT")
+    add("--to", type=_participant, metavar="ID")
+    add("--visit", type=_visit, metavar="NAME", help="'' for no visit")
+
+
 def _add_shared(parser: argparse.ArgumentParser, *, window: bool) -> None:
     # With no defaults of their own, these work both before and after the command.
     add = parser.add_argument_group(
@@ -154,6 +204,7 @@ def _add_shared(parser: argparse.ArgumentParser, *, window: bool) -> None:
     )
     add("--lang", metavar="CODE", help="en, sk, da, or a language that the site has added")
     add("--json", action="store_true", help="print one JSON object a line")
+    add("--staff", type=_participant, metavar="NAME", help="whom the audit trail names")
     if window:
         add("--windowed", action="store_true", help="use a window, not the whole screen")
 
@@ -175,6 +226,7 @@ def _add_filters(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--participant", type=_participant, metavar="ID", help="only this person's runs")
     add("--test", metavar="TEST", help="only this test's runs")
+    add("--visit", type=_visit, metavar="NAME", help="only this visit's runs")
     add("--since", type=_day, metavar="DATE", help="only runs on or after this day (YYYY-MM-DD)")
     add("--until", type=_day, metavar="DATE", help="only runs on or before this day")
 
@@ -184,6 +236,7 @@ def _add_test(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--form", metavar="F", help="default: the test's first")
     add = parser.add_argument
     add("--participant", type=_participant, metavar="ID")
+    add("--visit", type=_visit, metavar="NAME", help="a visit of the study")
     add("--name", type=_text(0, MAX_NAME_LENGTH), default="", help="the participant's")
     add("--comment", type=_text(0, MAX_COMMENT_LENGTH), default="", help="kept with the run")
     add(
@@ -243,6 +296,8 @@ def _text(shortest: int, longest: int) -> Callable[[str], str]:
 
 
 _participant = _text(1, MAX_NAME_LENGTH)
+_visit = _text(0, MAX_NAME_LENGTH)
+_reason = _text(0, MAX_COMMENT_LENGTH)
 
 
 def _folder(text: str) -> Path:

@@ -2,12 +2,14 @@
 
 import sys
 from argparse import Namespace
+from contextlib import closing
 from datetime import datetime
 
 from cogkiosk.cli.output import print_json, print_table, show_progress
-from cogkiosk.cli.site import data_folder, terminal_words
+from cogkiosk.cli.site import data_folder, note_done, terminal_words
 from cogkiosk.storage.lock import sole_kiosk
 from cogkiosk.storage.restore import preview, restore
+from cogkiosk.storage.store import Store
 
 
 def main(options: Namespace) -> None:
@@ -16,6 +18,8 @@ def main(options: Namespace) -> None:
         changes = preview(folder, options.file, show_progress)
         if not options.dry_run:
             aside = restore(folder, options.file, datetime.now().astimezone().date(), show_progress)
+            with closing(Store(folder)) as store:
+                note_done(options, store, "restore")
     for run in changes.damaged:
         print(f"cogkiosk: a run in the backup is damaged: {run}", file=sys.stderr)
     if not changes.present_is_readable:

@@ -11,7 +11,7 @@ from cogkiosk.cli.output import print_results, print_summaries, with_progress
 from cogkiosk.cli.site import data_folder, terminal_words
 from cogkiosk.errors import Cause, told
 from cogkiosk.kit.registry import task_named
-from cogkiosk.kit.scores import UNFINISHED, Estimate
+from cogkiosk.kit.scores import EXCLUDED, UNFINISHED, Estimate
 from cogkiosk.kit.task import Task
 from cogkiosk.run.difference import difference
 from cogkiosk.run.group import Person, group_summary
@@ -54,7 +54,7 @@ def _add_changes(task: Task, records: Sequence[Record], day_sd: float | None) ->
         if person in seen:
             record["change"] = first and _change(task, first, record, day_sd)
         seen.add(person)
-        if not first and _is_finished(task, record):
+        if not first and _counts(task, record):
             firsts[person, record["form"]] = record
 
 
@@ -75,7 +75,7 @@ def _change(task: Task, first: Record, later: Record, day_sd: float | None) -> R
 def _summaries(task: Task, records: Sequence[Record]) -> Iterator[Record]:
     forms = defaultdict[str, dict[str | None, list[Estimate]]](dict)
     for record in records:
-        if _is_finished(task, record):
+        if _counts(task, record):
             forms[record["form"]].setdefault(record["participant"], []).append(
                 _headline(task, record)
             )
@@ -89,6 +89,6 @@ def _headline(task: Task, record: Record) -> Estimate:
     return Estimate(**record["scores"][task.headline.score])
 
 
-def _is_finished(task: Task, record: Record) -> bool:
-    """Our own export also holds runs that were stopped, which are nobody's first run."""
-    return _headline(task, record).reason != UNFINISHED
+def _counts(task: Task, record: Record) -> bool:
+    """Our own export also holds stopped and excluded runs, which are nobody's first run."""
+    return _headline(task, record).reason != UNFINISHED and EXCLUDED not in record["warnings"]

@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 from contextlib import closing
 
-from cogkiosk.cli.site import data_folder
+from cogkiosk.cli.site import data_folder, note_done
 from cogkiosk.errors import UserError
 from cogkiosk.site.pins import LONGEST_PIN, SHORTEST_PIN, hash_pin, is_pin
 from cogkiosk.site.settings_file import FILE_NAME, write_pin
@@ -27,4 +27,5 @@ def main(options: Namespace) -> None:
     with closing(Store(folder)) as store:
         write_pin(folder, hash_pin(pin))
         Throttle(store.database, "pin").succeeded(forgive_all=True)
+        note_done(options, store, "settings", "pin")
     print(f"The PIN in {folder / FILE_NAME} holds from the kiosk's next start.", file=sys.stderr)

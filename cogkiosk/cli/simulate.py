@@ -7,9 +7,10 @@ from contextlib import closing
 from typing import Any
 
 from cogkiosk.cli.output import print_results, with_progress
-from cogkiosk.cli.site import site_files, terminal_words
+from cogkiosk.cli.site import actor, data_folder, site_files, terminal_words
 from cogkiosk.kit.registry import task_named
 from cogkiosk.simulation.simulate import PARTICIPANT, Simulation
+from cogkiosk.site.settings_file import read_settings
 from cogkiosk.storage.store import Store
 
 
@@ -27,6 +28,10 @@ def main(options: Namespace) -> None:
         settings=dict(options.set),
         site_files=site_files(options, task),
         t=terminal_words(options),
+        visit=read_settings(data_folder(options)).study.visit(options.visit)
+        if options.visit
+        else None,
+        kiosk_name=actor(options).kiosk if options.data_dir else "",
     )
     first_seed = secrets.randbits(31) if options.seed is None else options.seed
 

@@ -1,15 +1,23 @@
 """Where this installation keeps its data, and which language a command speaks."""
 
+import sys
 from argparse import Namespace
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from cogkiosk.errors import UserError
+from cogkiosk.errors import Cause, UserError
 from cogkiosk.i18n.catalogues import Languages
 from cogkiosk.i18n.words import Words
 from cogkiosk.kit.task import Task
+from cogkiosk.run.records import Profile
+from cogkiosk.site.settings import Settings
 from cogkiosk.site.settings_file import read_settings
+from cogkiosk.site.study import Study, StudyVisit
+from cogkiosk.storage.audit import COMMAND, Actor, Deed, note
 from cogkiosk.storage.database import has_history
+from cogkiosk.storage.selection import stored_visits
 from cogkiosk.storage.store import Store
 from cogkiosk.system.folders import choose_data_folder
 
@@ -26,8 +34,46 @@ def open_history(options: Namespace) -> Store:
     return Store(folder)
 
 
-def filters(options: Namespace) -> dict[str, Any]:
-    return {name: getattr(options, name) for name in ("participant", "test", "since", "until")}
+def filters(options: Namespace, store: Store) -> dict[str, Any]:
+    own = {name: getattr(options, name) for name in ("participant", "test", "since", "until")}
+    return own | {"visit": options.visit and visit_name(options, store)}
+
+
+def visit_name(options: Namespace, store: Store) -> str:
+    """A history that was merged onto another PC has visits, although that PC has no study."""
+    stored = {name.casefold(): name for name in stored_visits(store.database)}
+    if options.visit in stored.values():
+        return str(options.visit)
+    study = read_settings(data_folder(options)).study
+    visits = (
+        *study.visits,
+        *(StudyVisit(own, "") for own in stored.values() if not study.find(own)),
+    )
+    return Study(visits=visits).visit(options.visit).name
+
+
+def person_with(store: Store, participant: str) -> Profile:
+    if person := store.profiles.find(participant):
+        return person
+    raise UserError(Cause("there is no participant '{id}'", id=participant))
+
+
+def actor(options: Namespace) -> Actor:
+    """A fault in the settings file must not hold up a backup or a merge."""
+    folder, settings = data_folder(options), Settings()
+    with suppress(UserError):
+        settings = read_settings(folder)
+    return Actor(
+        options.staff or COMMAND, settings.name_of_kiosk(folder), datetime.now().astimezone()
+    )
+
+
+def note_done(options: Namespace, store: Store, deed: Deed, detail: str = "") -> None:
+    """Enter something that has been done. It stays done if the disk has no room for this."""
+    try:
+        note(store.database, actor(options), deed, detail=detail)
+    except UserError as error:
+        print(f"cogkiosk: the audit trail could not be written: {error}", file=sys.stderr)
 
 
 def site_files(options: Namespace, task: Task) -> list[Path]:

@@ -14,14 +14,14 @@ from cogkiosk.storage.selection import select
 def main(options: Namespace) -> None:
     t = terminal_words(options)
     with closing(open_history(options)) as store:
-        groups = stored_groups(store, select(store, t, **filters(options)), show_progress)
+        selection = select(store, t, **filters(options, store))
+        groups = stored_groups(store, selection, show_progress, options.by)
     records = []
     for group in groups:
         if group.simulated_left_out:
             print(f"cogkiosk: simulated runs of {group.task.name} were left out", file=sys.stderr)
-        records.append(
-            group_summary(group.task.name, group.form, group.task.headline, group.people)
-        )
+        record = group_summary(group.task.name, group.form, group.task.headline, group.people)
+        records.append({options.by: group.part or None, **record} if options.by else record)
     if not records:
         print("cogkiosk: no finished run matches", file=sys.stderr)
     print_summaries(records, t, as_json=options.json)

@@ -16,7 +16,10 @@ from cogkiosk.i18n.catalogues import Languages
 from cogkiosk.kit.observer import Observer
 from cogkiosk.kit.task import Form, Task
 from cogkiosk.run.records import Profile
+from cogkiosk.scenes.chooser import Chooser
+from cogkiosk.scenes.lists import ItemList, TableScene
 from cogkiosk.scenes.menu import Menu
+from cogkiosk.scenes.text_entry import OTHER_LETTERS
 from cogkiosk.simulation.visitor import Visitor
 from cogkiosk.site.settings import Settings
 from cogkiosk.site.settings_file import load_settings
@@ -54,7 +57,7 @@ class Driver:
         )
         kiosk, loaded = self.kiosk, None
         if as_installed:
-            loaded, kiosk.settings_problem = load_settings(kiosk.folder)
+            loaded, kiosk.settings_problem, _ = load_settings(kiosk.folder)
             kiosk.settings, kiosk.looks_after_data = loaded or Settings(), True
         self.app.start(serve(kiosk, set_up=as_installed and not loaded))
         self.wait(0.1)
@@ -108,6 +111,7 @@ class Driver:
     def press(self, label: str) -> None:
         """Read the screen, then press a button with this driver's device."""
         self.wait(0.8)
+        self._turn_to(label)
         spot = self.button(label)
         if self.device != "keyboard":
             self._press_now(spot)
@@ -118,6 +122,23 @@ class Driver:
                 return
             self.key("Tab")
         raise LookupError(f"the keyboard cannot reach '{label}'")
+
+    def _turn_to(self, label: str) -> None:
+        """On a list, turn the pages until the one with this button."""
+        for _ in range(9 * isinstance(self.app.scene, Chooser)):  # Its pages go round in a circle.
+            if not self._has(label) and self._has("More"):
+                self._press_now(self.button("More"))
+        for way in (
+            ("Previous", "Next") if isinstance(self.app.scene, ItemList | TableScene) else ()
+        ):
+            while not self._has(label) and self._has(way):
+                self._press_now(self.button(way))
+
+    def _has(self, label: str) -> bool:
+        try:
+            return bool(self.button(label))
+        except LookupError:
+            return False
 
     def become(self, profile: Profile) -> None:
         self.kiosk.admit(Role.PARTICIPANT, profile)
@@ -143,6 +164,8 @@ class Driver:
                 self.send(Typed(self.display.now(), letter))
                 continue
             label = self.kiosk.t("Space") if letter == " " else letter
+            if not any(spot.label.lower() == label.lower() for spot in self.picture.buttons):
+                self._press_now(self.button(OTHER_LETTERS if self._has(OTHER_LETTERS) else "abc"))
             if not any(spot.label == label for spot in self.picture.buttons):
                 self._press_now(self.button("⇧"))
             self._press_now(self.button(label))

@@ -8,18 +8,13 @@ from datetime import timedelta
 from pathlib import Path
 
 from cogkiosk.dev.driver import Driver
+from cogkiosk.dev.walk import Shot, Walk
 from cogkiosk.display.events import Typed
-from cogkiosk.display.items import Picture
 from cogkiosk.display.virtual import VirtualDisplay
-from cogkiosk.flow.preferences import set_look
 from cogkiosk.flow.rescue import rescue
 from cogkiosk.i18n.catalogues import Languages
-from cogkiosk.kit.registry import task_named
-from cogkiosk.simulation.simulate import Simulation
 from cogkiosk.storage.daily_backups import daily_backup
 from cogkiosk.storage.store import Store
-
-Shot = tuple[str, Picture]
 
 _PIN = "2468"
 _PEOPLE = "participant,name,comment\n" + "".join(
@@ -45,28 +40,7 @@ def kiosk_shots(
         yield from walk.mishaps()
 
 
-class _Walk:
-    def __init__(self, driver: Driver, easier: bool) -> None:
-        self._driver, self._easier = driver, easier
-
-    def _go(self, *labels: str, name: str | None = None) -> Shot:
-        """Press each button, or type each number, and wait for any work to end."""
-        driver = self._driver
-        for label in labels:
-            if label.isdigit():
-                driver.type(label)
-            else:
-                driver.press(label)
-            driver.until(lambda: driver.screen != "job")
-            if self._easier and not driver.app.look.zoom:  # each new visit has reset it
-                set_look(driver.kiosk, large=True, high_contrast=True)
-                driver.app.scene.look = driver.app.look
-                driver.app.scene.lay_out(driver.display.size)
-        return f"kiosk-{name or driver.screen}", driver.picture
-
-    def _take(self, test: str) -> None:
-        self._driver.finish(Simulation(task_named(test), t=self._driver.kiosk.t).create_observer(4))
-
+class _Walk(Walk):
     def library(self) -> Iterator[Shot]:
         go, driver = self._go, self._driver
         yield go()
@@ -99,38 +73,40 @@ class _Walk:
 
     def staff(self) -> Iterator[Shot]:
         go, driver = self._go, self._driver
-        go(_PIN, "Continue", "Kiosk settings", "Mode", "Clinic", "Save")
-        yield go()
-        yield go("Back")
-        yield go("All results")
-        yield go("Back", "Visits by month")
+        yield go(_PIN, "Continue")
+        yield go("Settings", name="library-options")
+        yield go("Mode", "Clinic", "Save")
+        yield go("Results")
+        yield go("Visits by month")
         yield go("Back", "Export")
         yield go("CSV tables")
         driver.key("1")
         yield go()
-        yield go("Back", "Back", "Back", "Backup and merge")
-        yield go("Back", "Tests on offer")
+        yield go("Back", "Back", "Backup")
+        yield go("Tests and study")
+        yield go("Tests on offer")
         yield go("Memory pace")
         yield go("Settings")
-        yield go("Back", "Back", "Back", "Check this computer")
+        yield go("Back", "Back", "Back", "This computer")
         yield go("Touch and key check", "1")
         yield go("Done", "Screen size")
         go("Save", "Timing")
         driver.answer(None)
         yield go(name="timing")
-        yield go("Done", "Back", "Batteries")
+        yield go("Done", "Tests and study", "Batteries")
         go("New battery")
         driver.send(Typed(driver.display.now(), "Intake"))
         yield go("Save", "Add a test")
-        go("At a glance", "Add a test", "Switching rules", "On the home screen")
-        yield go()
-        go("Back", "Back")
+        yield go("At a glance", "Add a test", "Switching rules")
+        yield go("Rules", "On the home screen")
+        go("Back", "Back", "Back")
 
     def clinic(self) -> Iterator[Shot]:
         go, driver = self._go, self._driver
-        go("Participants", "Import a list")
+        yield go("Participants", name="no-participants")
+        go("Import a list")
         driver.key("1")
-        yield go("people.csv")
+        go("people.csv", "Import")
         yield go("Continue")
         yield go("S02")
         yield go("Start a battery", "Intake")
@@ -151,7 +127,7 @@ class _Walk:
         go, kiosk = self._go, self._driver.kiosk
         store, clock = kiosk.disk, kiosk.now
         daily_backup(store, kiosk.folder, clock().date())
-        one, other, *_ = (profile.id for profile in store.profiles.search("S0", 9))
+        one, other, *_ = store.profiles.search("S0")
         store.profiles.delete(store.profiles.find_or_add("S08"))
         kiosk.tell_staff("damaged-run", store.runs.newest(1)[0].id)
         kiosk.tell_staff("missing-runs", "kept-1-history-2026-03-02.sqlite3")
@@ -161,13 +137,13 @@ class _Walk:
         kiosk.tell_staff("upkeep-failed", f"{store.database.path.name}: the disk is full")
         kiosk.now = lambda: clock() + timedelta(days=61)
         kiosk.settings = replace(kiosk.settings, retention_days=30)
-        yield go("Backup and merge", "Go back to a backup")
+        yield go("Backup", "Go back to a backup")
         yield go(kiosk.t.date(clock()))
-        yield go("Cancel", "Back", "Back", name="staff-with-notices")
+        yield go("Cancel", "Back", "Backup", "Notices", name="staff-with-notices")
         yield go("Read the notices")
         yield go("The date is right", name="confirm-date")
         go("Cancel")
-        while self._driver.screen != "staff":
+        while self._driver.screen != "notices":
             yield go()
             go("Continue")
         self._driver.app.start(rescue(kiosk, kiosk.folder))

@@ -14,6 +14,7 @@ from cogkiosk.app import show
 from cogkiosk.dev.driver import MORNING, Driver
 from cogkiosk.dev.fake_audio import FakeAudio
 from cogkiosk.dev.kiosk_tour import kiosk_shots
+from cogkiosk.dev.study_tour import study_shots
 from cogkiosk.display.events import Typed
 from cogkiosk.display.items import Picture
 from cogkiosk.display.sound import SAMPLE_RATE, to_wav
@@ -93,7 +94,8 @@ class Tour:
         yield from self._site_set_up(task_named("digit-monitoring"))
         yield from self._profiles()
         self._store.close()
-        yield from kiosk_shots(self._size, self._language, self._languages, easier=self._easier)
+        for shots in (kiosk_shots, study_shots):
+            yield from shots(self._size, self._language, self._languages, easier=self._easier)
 
     def _restart(self, refresh_hz: float = 60) -> None:
         self._driver = self._start(self._driver.kiosk.now(), refresh_hz)

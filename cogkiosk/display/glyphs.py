@@ -9,6 +9,11 @@ def can_draw(text: str) -> bool:
     return text.isascii() or _letters().issuperset(text)
 
 
+def with_boxes(text: str) -> str:
+    """Put a box in place of each letter that the font lacks, which would otherwise be a gap."""
+    return text if can_draw(text) else "".join(c if can_draw(c) else "□" for c in text)
+
+
 @cache
 def _letters() -> frozenset[str]:
     from reportlab.pdfbase.ttfonts import TTFontFile  # It is slow to load, and seldom needed.

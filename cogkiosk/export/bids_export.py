@@ -6,9 +6,10 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 from cogkiosk import __version__
-from cogkiosk.export.columns import RUNS, Cells, attempts_table, run_columns, trials_table
+from cogkiosk.export.columns import PERSON, RUNS, Cells, attempts_table, run_columns, trials_table
 from cogkiosk.export.csv_export import append_rows, write_recordings
 from cogkiosk.export.drafts import Drafts
 from cogkiosk.export.rows import other_attempts, run_row, trials
@@ -20,7 +21,13 @@ from cogkiosk.kit.dictionary import Entry
 from cogkiosk.kit.task import Listing
 from cogkiosk.textfiles import plain
 
-_PERSON = run_columns("participant", "name", "participant_comment")
+_PERSON = run_columns("participant", "name", "participant_comment") | {
+    "sex": Entry(
+        "The person's sex, if it was given in English", levels=("female", "male", "other")
+    ),
+    "sex_as_given": PERSON["sex"],
+    "group": PERSON["group"],
+}
 _SCANS = {name: entry for name, entry in RUNS.columns.items() if name not in (*_PERSON, "started")}
 _DESCRIPTION = {
     "Name": "cogkiosk export",
@@ -34,7 +41,8 @@ Cognitive tests taken with cogkiosk.
 participants.tsv links each subject's label to the person's ID. Each file in sub-*/beh holds the
 counted trials of one run: task is the test, and acq its form. sub-*/sub-*_scans.tsv gives each
 run's scores and says how it was taken. sourcedata holds practice and repeated attempts, and any
-voice recordings. The JSON files explain the columns.
+voice recordings. A study's visits are ses- folders within a subject's. A run with 1 under
+excluded was excluded by staff. The JSON files explain the columns.
 """
 
 
@@ -45,8 +53,7 @@ class _Tsv(csv.excel_tab):
 def write(job: Job) -> None:
     """With no runs it writes nothing, since a data set needs a subject."""
     drafts = job.drafts
-    subjects: dict[str, str] = {}
-    taken: set[str] = set()
+    subjects, sessions = _Labels("sub-"), _Labels("ses-", drop_others=True)
     counts = Counter[str]()
     tasks: dict[Listing, None] = {}
 
@@ -55,18 +62,21 @@ def write(job: Job) -> None:
 
     for whole in job.runs:
         row, person = run_row(whole), whole.profile.participant
-        if person not in subjects:
-            subjects[person] = "sub-" + _subject_label(person, taken)
-            listed = {**row, "participant_id": subjects[person]}
-            add("participants.tsv", ["participant_id", *_PERSON], [listed])
-        subject = subjects[person]
-        series = f"{subject}_task-{_label(whole.task.name)}_acq-{_label(whole.run.form)}"
+        is_new = person not in subjects.given
+        subject = f"sub-{subjects.label(person)}"
+        if is_new:
+            details = job.store.profiles.details(whole.profile.id)
+            listed = {**row, "participant_id": subject, "group": details.group}
+            add("participants.tsv", ["participant_id", *_PERSON], [listed | _sex(details.sex)])
+        session = [f"ses-{sessions.label(whole.run.visit)}"] if whole.run.visit else []
+        folder, stem = "/".join([subject, *session]), "_".join([subject, *session])
+        series = f"{stem}_task-{_label(whole.task.name)}_acq-{_label(whole.run.form)}"
         counts[series] += 1
         name = f"beh/{series}_run-{counts[series]}_beh.tsv"
         table, rows = trials(whole)
-        add(f"{subject}/{name}", table.columns, rows)
+        add(f"{folder}/{name}", table.columns, rows)
         scan = {**row, "filename": name, "acq_time": whole.run.started}
-        add(f"{subject}/{subject}_scans.tsv", ["filename", "acq_time", *_SCANS], [scan])
+        add(f"{folder}/{stem}_scans.tsv", ["filename", "acq_time", *_SCANS], [scan])
         table, rows = other_attempts(whole)
         add(f"sourcedata/{table.name}.tsv", table.columns, rows)
         write_recordings(whole, drafts, f"sourcedata/{subject}/")
@@ -104,15 +114,33 @@ def _label(text: str) -> str:
     return re.sub("[^0-9A-Za-z]", "", text)
 
 
-def _subject_label(participant: str, taken: set[str]) -> str:
-    """Use the ID if BIDS allows it, or else its letters and a hash. Add the label to `taken`."""
-    label, digest = participant, participant
-    # Compared without case, as on a USB drive.
-    while not re.fullmatch("[0-9A-Za-z]{1,50}", label) or label.lower() in taken:
-        digest = hashlib.sha256(digest.encode()).hexdigest()
-        label = f"{_label(plain(participant))[:40]}x{digest[:6]}"
-    taken.add(label.lower())
-    return label
+def _sex(given: str) -> dict[str, str]:
+    """BIDS allows only its own words under `sex`, so what was typed gets a column too."""
+    words = {"f": "female", "m": "male", "female": "female", "male": "male", "other": "other"}
+    return {"sex": words.get(given.lower(), ""), "sex_as_given": given}
+
+
+@dataclass
+class _Labels:
+    """BIDS allows only letters and digits. Any other name gets its letters and a hash."""
+
+    prefix: str  # A name that starts with this already keeps its label.
+    drop_others: bool = False  # With this, "3 months" becomes "3months", and needs no hash.
+    given: dict[str, str] = field(default_factory=dict)
+    _taken: set[str] = field(default_factory=set)
+
+    def label(self, name: str) -> str:
+        if name not in self.given:
+            label, digest = name.removeprefix(self.prefix), name
+            if self.drop_others:
+                label = _label(label if label.isascii() else plain(label))
+            # They are compared without case, as on a USB drive.
+            while not re.fullmatch("[0-9A-Za-z]{1,50}", label) or label.lower() in self._taken:
+                digest = hashlib.sha256(digest.encode()).hexdigest()
+                label = f"{_label(plain(name))[:40]}x{digest[:6]}"
+            self._taken.add(label.lower())
+            self.given[name] = label
+        return self.given[name]
 
 
 def _cell(value: object) -> object:
@@ -121,4 +149,10 @@ def _cell(value: object) -> object:
     return csv_cell(on_one_line(value) if isinstance(value, str) else value)
 
 
-WRITER = Writer("bids", msg("BIDS data set"), write, only_grows)
+WRITER = Writer(
+    "bids",
+    msg("BIDS data set"),
+    write,
+    only_grows,
+    purpose=msg("For sharing data in the layout that many labs use."),
+)

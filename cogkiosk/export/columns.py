@@ -1,6 +1,6 @@
 """The tables that CSV, Excel and BIDS exports share, with the meaning of each column."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple, get_args
 
@@ -8,6 +8,7 @@ from cogkiosk.display.events import Device
 from cogkiosk.kit.dictionary import Entry, flag
 from cogkiosk.kit.task import Listing
 from cogkiosk.run.records import Outcome, Phase
+from cogkiosk.storage.audit import Deed
 
 Cells = Mapping[str, object]
 
@@ -60,12 +61,19 @@ RUNS = Table(
         "date_doubtful": flag("the computer's clock had jumped, so `started` may be wrong"),
         "practice_rounds": Entry("How many rounds of practice were finished; 0 if it was skipped"),
         "practice_passed": flag("the last round of practice showed that the test was understood"),
+        "started_by": Entry("The member of staff who started it, if they have a PIN of their own"),
+        "sitting_comment": Entry("The comment on the sitting"),
+        "excluded_reason": Entry("Why the run was excluded"),
+        "visit": Entry("The name of the study's visit"),
+        "excluded": flag("staff have excluded the run"),
+        "age": Entry("The person's age on that day, in whole years", "years"),
+        "kiosk": Entry("The name of the kiosk on which the run was taken"),
     },
 )
 DICTIONARY = Table(
     "dictionary",
     {
-        "file": Entry("The file or sheet"),
+        "file": Entry("The file or sheet, or the test that a score belongs to"),
         "column": Entry("The column's name"),
         "meaning": Entry("What it holds"),
         "unit": Entry("Its unit, if it has one"),
@@ -78,9 +86,53 @@ def run_columns(*names: str) -> dict[str, Entry]:
     return {name: RUNS.columns[name] for name in names}
 
 
+SCORES = Table(
+    "scores",
+    run_columns("participant", "run", "test", "form", "score", "value", "low", "high", "withheld")
+    | run_columns("visit", "excluded"),
+)
+PERSON = {
+    **run_columns("name"),
+    "birth_date": Entry("The date of birth as YYYY-MM-DD, or the year alone"),
+    "sex": Entry("The person's sex, as it was given"),
+    "group": Entry("The person's group in the study"),
+    "withdrawn": flag("the person has withdrawn"),
+}
+AUDIT = Table(
+    "audit",
+    {
+        "time": Entry("When it was done, in local time"),
+        "who": Entry("Who did it"),
+        "action": Entry("What was done", levels=get_args(Deed)),
+        "participant": Entry("The ID that the person had at that time"),
+        **run_columns("run"),
+        "reason": Entry("The reason that was typed; a deletion takes it out"),
+        **run_columns("visit"),
+        "detail": Entry("What exactly changed"),
+        "kiosk": Entry("The kiosk on which it was done"),
+    },
+)
+
+
+def field_columns(headers: Iterable[str], taken: Collection[str]) -> dict[str, str]:
+    """Name a column for each of the site's own fields. None takes the name of one of ours."""
+    names: dict[str, str] = {}
+    for header in headers:
+        name = header
+        while name.casefold() in {own.casefold() for own in (*taken, *names)}:
+            name = f"field_{name}"
+        names[name] = header
+    return names
+
+
+def field_entry(header: str) -> Entry:
+    return Entry(f"The site's own field '{header}'")
+
+
 @cache
 def trials_table(task: Listing) -> Table:
     last = {"run_finished": flag("the run was finished; only then is it scored")}
+    last |= {"run_excluded": RUNS.columns["excluded"]}
     return Table(f"{task.name}_trials", _trial_columns(task) | last)
 
 
@@ -89,12 +141,29 @@ def attempts_table(task: Listing) -> Table:
     last = {
         "phase": Entry("The part of the run", levels=get_args(Phase)),
         "outcome": Entry("Whether the attempt stood, or why not", levels=get_args(Outcome)),
+        "run_excluded": RUNS.columns["excluded"],
     }
     return Table(f"{task.name}_attempts", _trial_columns(task) | last)
 
 
 def task_tables(tests: Iterable[Listing]) -> list[Table]:
     return [table(task) for task in tests for table in (trials_table, attempts_table)]
+
+
+def score_definitions(
+    tests: Iterable[Listing], found: Mapping[str, Iterable[str]]
+) -> Iterator[Cells]:
+    """The dictionary's rows for the scores that were `found`, by test."""
+    for task in tests:
+        dictionary = task.dictionary()
+        for name in dictionary.in_order(found.get(task.name, ())):
+            meaning, unit, _ = dictionary.score(name)
+            yield {
+                "file": f"scores of {task.name}",
+                "column": name,
+                "meaning": meaning,
+                "unit": unit,
+            }
 
 
 def dictionary_rows(tables: Iterable[Table], suffix: str = "") -> Iterator[Cells]:

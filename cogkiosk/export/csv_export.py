@@ -2,18 +2,37 @@
 
 import csv
 import filecmp
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
-from cogkiosk.export.columns import DICTIONARY, RUNS, Cells, Table, dictionary_rows, task_tables
+from cogkiosk.export.columns import (
+    AUDIT,
+    DICTIONARY,
+    RUNS,
+    SCORES,
+    Cells,
+    Table,
+    dictionary_rows,
+    score_definitions,
+    task_tables,
+)
 from cogkiosk.export.drafts import Drafts, file_safe
-from cogkiosk.export.rows import other_attempts, run_row, trials
+from cogkiosk.export.rows import (
+    audit_trail,
+    other_attempts,
+    participants,
+    run_row,
+    score_rows,
+    trials,
+)
 from cogkiosk.export.whole_run import WholeRun
 from cogkiosk.export.writer import Job, Writer
 from cogkiosk.files.cells import csv_cell
 from cogkiosk.i18n.words import msg
 
 _FEWEST_COLUMNS = 11  # A header that matches in this many columns is no coincidence.
+_WITH_A_SITES_COLUMNS = ("participants.csv", "visits.csv", "redcap_records.csv")
 
 
 def write(job: Job) -> None:
@@ -23,12 +42,23 @@ def write(job: Job) -> None:
         append_rows(drafts, f"{table.name}.csv", table.columns, rows)
 
     add(RUNS, [])
+    scores = defaultdict[str, set[str]](set)
     for whole in job.runs:
-        add(RUNS, [run_row(whole)])
+        add(RUNS, [row := run_row(whole)])
+        add(SCORES, score_rows(whole, row))
+        scores[whole.task.name].update(whole.run.scores)
         add(*trials(whole))
         add(*other_attempts(whole))
         write_recordings(whole, drafts)
-    add(DICTIONARY, dictionary_rows([RUNS, *task_tables(job.tests)], ".csv"))
+    people, rows = participants(job.people)
+    add(people, rows)
+    add(*audit_trail(job.people))
+    add(DICTIONARY, dictionary_rows([RUNS, *task_tables(job.tests), SCORES, people, AUDIT], ".csv"))
+    add(DICTIONARY, score_definitions(job.tests, scores))
+    add(SCORES, [])
+    # The tables that version 0.1.0 wrote keep their places in the list of files.
+    for table in (SCORES, people, AUDIT):
+        drafts.rows[f"{table.name}.csv"] = drafts.rows.pop(f"{table.name}.csv")
 
 
 def may_replace(old: Path, draft: Path) -> bool:
@@ -36,7 +66,9 @@ def may_replace(old: Path, draft: Path) -> bool:
     if old.suffix == ".wav":
         return filecmp.cmp(old, draft, shallow=False)
     with old.open("rb") as old_file, draft.open("rb") as new_file:
-        before, now = (file.readline(10_000).rstrip().split(b",") for file in (old_file, new_file))
+        before, now = (file.readline(200_000).rstrip().split(b",") for file in (old_file, new_file))
+    if old.name in _WITH_A_SITES_COLUMNS:  # New fields and scores come in between the old ones.
+        return before[:4] == now[:4] and set(before) <= set(now)
     return before == now[: max(len(before), _FEWEST_COLUMNS)]
 
 
@@ -67,4 +99,10 @@ def write_recordings(whole: WholeRun, drafts: Drafts, folder: str = "") -> None:
         drafts.write(f"{folder}{whole.task.name}_{file_safe(whole.run.id)}_{number:03}.wav", wav)
 
 
-WRITER = Writer("csv", msg("CSV tables"), write, may_replace)
+WRITER = Writer(
+    "csv",
+    msg("CSV tables"),
+    write,
+    may_replace,
+    purpose=msg("Every run, trial and score, with the participants and the audit trail."),
+)

@@ -48,6 +48,14 @@ class Drafts:
             self._open.pop(next(iter(self._open))).close()
         return file
 
+    def take_back(self, name: str) -> bytes:
+        """Return a file's content, and leave the file out of the export."""
+        self.close()
+        content = (self.folder / name).read_bytes()
+        (self.folder / name).unlink()
+        del self.rows[name]
+        return content
+
     def close(self) -> None:
         while self._open:
             self._open.popitem()[1].close()

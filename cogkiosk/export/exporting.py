@@ -8,8 +8,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cogkiosk.errors import UserError
-from cogkiosk.export import bids_export, counts_export, csv_export, pdf_export, xlsx_export
+from cogkiosk.export import (
+    bids_export,
+    counts_export,
+    csv_export,
+    participant_pdf_export,
+    pdf_export,
+    redcap_export,
+    wide_export,
+    xlsx_export,
+)
 from cogkiosk.export.drafts import Written, file_safe
+from cogkiosk.export.people import People
 from cogkiosk.export.staging import staged
 from cogkiosk.export.whole_run import WholeRun
 from cogkiosk.export.writer import Job, Request, Writer
@@ -29,12 +39,14 @@ class Exported(NamedTuple):
     runs: int
     files: Mapping[Path, int]  # Each file has its count of rows.
     damaged: Sequence[str] = ()  # These describe the runs that were left out as damaged.
+    remarks: Sequence[str] = ()
 
 
 def writers() -> dict[str, Writer]:
     """The core's formats, and then any that a test brings in its own `export.py`."""
     of_tests = [module for task in all_tasks() if (module := task.hook("export"))]
-    modules = [xlsx_export, csv_export, bids_export, pdf_export, *of_tests, counts_export]
+    modules = [xlsx_export, csv_export, wide_export, redcap_export, participant_pdf_export]
+    modules += [pdf_export, bids_export, *of_tests, counts_export]
     return {module.WRITER.name: module.WRITER for module in modules}
 
 
@@ -42,6 +54,7 @@ def export(store: Store, request: Request, progress: Progress = unwatched) -> Ex
     """`progress` counts runs. If it raises, or anything fails, nothing is left behind."""
     writer = writers()[request.format]
     damaged: list[str] = []
+    remarks: list[str] = []
     with snapshot(store.database):
         selection = _selection(store, request, writer)
         counts = selection.counts() if writer.of_runs else {}
@@ -64,15 +77,21 @@ def export(store: Store, request: Request, progress: Progress = unwatched) -> Ex
             if done != total:  # The runs were counted from their table, and listed by an index.
                 raise store.database.damaged()
 
+        def people_progress(done: int, of: int) -> None:
+            """A format that has gone through the runs already is only asked whether to go on."""
+            progress(total if writer.has_trials else total * done // of, total)
+
+        people = People(store, selection, people_progress, names=request.names)
         with staged(
             request.out, writer.may_replace, request.t, lambda: progress(total, total)
         ) as drafts:
-            writer.write(Job(request, store, list(tests.values()), runs(), drafts))
+            writer.write(Job(request, store, list(tests.values()), runs(), drafts, people, remarks))
             progress(total, total)
+    damaged = list(dict.fromkeys([*damaged, *people.damaged]))
     for run in damaged:
         set_aside(store.database, run)
     described = [description(store.database, run) for run in damaged]
-    return Exported(total - len(damaged), Written(request.out, drafts.rows), described)
+    return Exported(total - len(damaged), Written(request.out, drafts.rows), described, remarks)
 
 
 def _whole_run(store: Store, tests: Mapping[str, Listing], row: sqlite3.Row) -> WholeRun | None:
@@ -83,17 +102,29 @@ def _whole_run(store: Store, tests: Mapping[str, Listing], row: sqlite3.Row) -> 
         recordings = store.runs.recordings(run)
         if run.test not in tests:  # The index that finds its test's runs is damaged.
             raise store.database.damaged()
-        return WholeRun(tests[run.test], profile, up_to_date(store, run), attempts, recordings)
+        details = store.profiles.details(profile.id)
+        about = details.age_on(run.started.date()), details.comment_on(run.sitting)
+        return WholeRun(
+            tests[run.test], profile, up_to_date(store, run), attempts, recordings, *about
+        )
     except (DamagedRunError, DamagedError) as error:
         note_damage(store.database.path.parent, error)
         return None
 
 
 def _selection(store: Store, request: Request, writer: Writer) -> Selection:
-    if not writer.of_runs and (request.participant or request.test):
+    if not writer.of_runs and (request.participant or request.test or request.visit):
         raise UserError(request.t("the counts cannot be split by participant or test"))
     return replace(
-        select(store, request.t, request.participant, request.test, request.since, request.until),
+        select(
+            store,
+            request.t,
+            request.participant,
+            request.test,
+            request.since,
+            request.until,
+            request.visit,
+        ),
         test=request.test or writer.only_test,
         status="finished" if writer.only_finished else None,
     )

@@ -30,12 +30,12 @@ def write(job: Job) -> None:
                 yield renewed.get(run.id, run)
 
     for whole in job.runs:
-        task, profile, run, attempts, _ = whole
+        task, profile, run, attempts, *_ = whole
         history = list(current(history_up_to(store.database, run)))
         if not request.names:
             history = [impersonal(other, task) for other in history]
         sheet = sheet_of(
-            Summary(t, run, history, request.day_sds), profile, attempts, request.paper
+            Summary(t, run, history, request.site.day_sds), profile, attempts, request.paper
         )
         job.drafts.write(_file_name(whole), pdf_bytes([sheet], t(task.title)))
 
@@ -52,4 +52,11 @@ def may_replace(old: Path, draft: Path) -> bool:
     return before[:40] == draft.read_bytes()[:40] and before.count(b"%%EOF") == 1
 
 
-WRITER = Writer("pdf", msg("A PDF for each run"), write, may_replace, only_finished=True)
+WRITER = Writer(
+    "pdf",
+    msg("A PDF for each run"),
+    write,
+    may_replace,
+    only_finished=True,
+    purpose=msg("The result and its charts, as the person saw them."),
+)

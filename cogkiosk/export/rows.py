@@ -1,10 +1,23 @@
 """A stored run as rows of the shared tables. A row may hold more than its table's columns."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from cogkiosk.export.columns import Cells, Table, attempts_table, trials_table
+from cogkiosk.export.columns import (
+    AUDIT,
+    PERSON,
+    RUNS,
+    Cells,
+    Table,
+    attempts_table,
+    field_columns,
+    field_entry,
+    run_columns,
+    trials_table,
+)
+from cogkiosk.export.people import People, Person
 from cogkiosk.export.whole_run import WholeRun
+from cogkiosk.kit.dictionary import Entry
 from cogkiosk.kit.scores import Estimate
 from cogkiosk.run.practice import rounds_passed
 from cogkiosk.run.records import scored_rows
@@ -16,7 +29,7 @@ def labels(whole: WholeRun) -> Cells:
 
 
 def run_row(whole: WholeRun) -> Cells:
-    task, profile, run, attempts, _ = whole
+    task, profile, run, attempts, *_ = whole
     headline, rounds = task.headline.score, rounds_passed(attempts)
     return {
         **vars(run),
@@ -34,6 +47,10 @@ def run_row(whole: WholeRun) -> Cells:
         "settings": json.dumps(run.settings),
         "battery": run.sitting and run.sitting.battery,
         "sitting": run.sitting and run.sitting.id,
+        "sitting_comment": whole.sitting_comment,
+        "excluded": run.excluded,
+        "excluded_reason": run.exclusion,
+        "age": whole.age,
         "practice_rounds": len(rounds),
         "practice_passed": rounds[-1] if rounds else None,
     }
@@ -41,6 +58,39 @@ def run_row(whole: WholeRun) -> Cells:
 
 def score_cells(name: str, score: Estimate) -> Cells:
     return {"score": name, **score._asdict(), "withheld": score.reason}
+
+
+def score_rows(whole: WholeRun, row: Cells) -> list[Cells]:
+    return [{**row, **score_cells(*score)} for score in whole.run.scores.items()]
+
+
+def person_cells(person: Person, fields: Mapping[str, str]) -> Cells:
+    """`fields` has the header for each column of the site's own."""
+    profile, details = person.profile, person.details
+    own = {column: details.fields.get(header) for column, header in fields.items()}
+    return {**vars(details), **profile._asdict(), **own}
+
+
+def participants(people: People) -> tuple[Table, Iterator[Cells]]:
+    columns = {
+        **run_columns("participant"),
+        **PERSON,
+        "comment": RUNS.columns["participant_comment"],
+        "consent_time": Entry("When the person gave consent, in local time"),
+        "consent_text": Entry("The text that they consented to"),
+    }
+    fields = field_columns(people.fields, columns)
+
+    def row(person: Person) -> Cells:
+        time, text = person.details.consent or (None, None)
+        return {**person_cells(person, fields), "consent_time": time, "consent_text": text}
+
+    columns |= {name: field_entry(header) for name, header in fields.items()}
+    return Table("participants", columns), map(row, people.each(with_runs=False))
+
+
+def audit_trail(people: People) -> tuple[Table, Iterator[Cells]]:
+    return AUDIT, (entry._asdict() for entry in people.trail())
 
 
 def trials(whole: WholeRun) -> tuple[Table, Iterator[Cells]]:
@@ -53,6 +103,7 @@ def other_attempts(whole: WholeRun) -> tuple[Table, Iterator[Cells]]:
 
 def _rows(whole: WholeRun, *, scored: bool) -> Iterator[Cells]:
     shared = {**labels(whole), "run_finished": whole.run.finished}
+    shared |= {"run_excluded": whole.run.excluded}
     for attempt in whole.attempts:
         if attempt.scored == scored:
             own = {**shared, **attempt._asdict(), "attempt": attempt.number}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from cogkiosk.kit.task import Listing
-from cogkiosk.run.records import Attempt, Profile, Run
+from cogkiosk.run.records import Attempt, Details, Profile, Run
 
 
 class WholeRun(NamedTuple):
@@ -14,11 +14,19 @@ class WholeRun(NamedTuple):
     run: Run
     attempts: Sequence[Attempt]
     recordings: Iterable[tuple[int, bytes]]  # Each has its attempt's number, and is read on demand.
+    age: int | None = None
+    sitting_comment: str = ""
 
     def without_names(self) -> "WholeRun":
         profile = Profile(self.profile.id, self.profile.participant, name="")
-        return self._replace(profile=profile, run=impersonal(self.run, self.task), recordings=())
+        run = impersonal(self.run, self.task)
+        return self._replace(profile=profile, run=run, recordings=(), sitting_comment="")
 
 
 def impersonal(run: Run, task: Listing) -> Run:
-    return replace(run, tag="", comment="", settings=task.dictionary().impersonal(run.settings))
+    settings = task.dictionary().impersonal(run.settings)
+    return replace(run, tag="", comment="", exclusion=run.exclusion and "", settings=settings)
+
+
+def impersonal_details(details: Details) -> Details:
+    return replace(details, birth_date="", fields={}, sitting_comments={})

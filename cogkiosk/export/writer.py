@@ -1,17 +1,21 @@
 """What each export format provides, and what it is given."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
 from cogkiosk.export.drafts import Drafts
+from cogkiosk.export.people import People
 from cogkiosk.export.staging import MayReplace
 from cogkiosk.export.whole_run import WholeRun
 from cogkiosk.i18n.words import Words
 from cogkiosk.kit.task import Listing
+from cogkiosk.site.settings import Settings
 from cogkiosk.storage.store import Store
+
+_FILTERS = ("participant", "test", "visit", "since", "until")
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,16 @@ class Request:
     until: date | None = None
     t: Words = field(default_factory=Words)
     paper: str = "A4"
-    day_sds: Mapping[str, float] = field(default_factory=dict)  # A PDF's verdict uses the site's.
+    site: Settings = field(default_factory=Settings)  # It gives the study, and the day SDs.
+    visit: str | None = None
+    record_id: str = "record_id"  # This is the name of the REDCap project's own ID field.
+    today: date | None = None  # A report is dated by this, or else by the computer's clock.
+
+    @property
+    def description(self) -> str:
+        """What the audit trail says about it."""
+        filters = (f"{name}: {getattr(self, name)}" for name in _FILTERS if getattr(self, name))
+        return ", ".join([self.format, "with names" if self.names else "no names", *filters])
 
 
 class Job(NamedTuple):
@@ -34,6 +47,8 @@ class Job(NamedTuple):
     tests: Sequence[Listing]  # These are all our tests, and any of a newer version in the export.
     runs: Iterable[WholeRun]  # They are read one at a time, oldest first.
     drafts: Drafts
+    people: People  # They come with their stored scores, and without any trials.
+    remarks: list[str]  # A writer adds what the person who exports must be told.
 
 
 class Writer(NamedTuple):
@@ -44,3 +59,5 @@ class Writer(NamedTuple):
     only_test: str | None = None
     only_finished: bool = False
     of_runs: bool = True
+    has_trials: bool = True
+    purpose: str = ""  # This says in a line what the format is good for.

@@ -1,7 +1,8 @@
 """Reads a site's list of participants."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from pathlib import Path
@@ -20,6 +21,7 @@ from cogkiosk.files.list_columns import (
 from cogkiosk.files.tables import Limits, MissingColumnsError, Table, column_name, find_table
 from cogkiosk.i18n.words import Words, msg
 from cogkiosk.run.records import MAX_COMMENT_LENGTH, MAX_NAME_LENGTH
+from cogkiosk.storage.details import FIELD, PLAIN
 from cogkiosk.textfiles import showable
 
 LIMITS = Limits(10_000_000, 50_000_000, 50_000)
@@ -39,6 +41,12 @@ class Listed(NamedTuple):
     group: str
     fields: Mapping[str, str]  # These are the further columns that have a value, by their headers.
 
+    @property
+    def values(self) -> dict[str, str]:
+        """All but the ID, under the names that they are stored by."""
+        own = {name: getattr(self, name) for name in ("name", "comment", *PLAIN)}
+        return own | {FIELD + header: value for header, value in self.fields.items()}
+
 
 class ParticipantList(NamedTuple):
     people: list[Listed]
@@ -47,18 +55,13 @@ class ParticipantList(NamedTuple):
     fields: list[str]  # These are the headers of the further columns.
     notices: list[str]
 
-    @property
-    def beyond_names(self) -> list[str]:
-        """The headers of the columns that hold more than an ID, a name and a comment."""
-        details = (self.columns.get(name) for name in ("birth_date", "sex", "group"))
-        return [*filter(None, details), *self.fields]
-
 
 @dataclass(frozen=True)
 class ListOptions:
     columns: Mapping[str, str] = field(default_factory=dict)
     encoding: str | None = None
     date_order: DateOrder | None = None
+    left_out: Collection[str] = ()  # These are the headers of further columns not to keep.
 
 
 class NoIdColumnError(UserError):
@@ -88,7 +91,17 @@ def read_participants(path: Path, t: Words, options: ListOptions | None = None) 
         if own and place not in places.values() and not is_bookkeeping(own)
     }
     notices: list[str] = []
+    unwanted = set(map(column_name, options.left_out))
+    if unknown := sorted(unwanted - {table.header[place] for place in further}):
+        raise UserError(t("The list has no further column {name}.", name=listed(unknown)))
+    kept = {at: showable(own) for at, own in further.items() if table.header[at] not in unwanted}
+    if twice := [own for own, count in Counter(kept.values()).items() if count > 1]:
+        raise UserError(t("Two columns are called {name}.", name=listed(twice)))
     entries = _entries(table, places, t, notices)
+    if dropped := [
+        own for at, own in enumerate(table.written) if own and at not in (*kept, *places.values())
+    ]:
+        notices.append(t("These columns are not kept: {headers}", headers=listed(dropped)))
     born = _birth_dates(table, entries, places.get("birth_date", -1), t, options.date_order)
 
     people, cut = [], []
@@ -101,7 +114,7 @@ def read_participants(path: Path, t: Words, options: ListOptions | None = None) 
             born.get(row, ""),
             own["sex"],
             own["group"],
-            {further[place]: _text(cell) for place, cell in cells.items() if place in further},
+            {kept[place]: _text(cell) for place, cell in cells.items() if place in kept},
         )
         if max(len(person.participant), len(person.name)) > MAX_NAME_LENGTH:
             raise _fault(table, row, t, t("An ID or a name may have 40 characters."))

@@ -19,11 +19,12 @@ from cogkiosk.files.trial_values import (
     typed_table,
     usual_time,
 )
-from cogkiosk.kit.scores import Column, Doubt
+from cogkiosk.kit.scores import EXCLUDED, Column, Doubt
 from cogkiosk.kit.steps import Row
 from cogkiosk.kit.task import Analysis
 
 _FINISHED = Column("run_finished", "flag", optional=True, may_be_empty=True)
+_EXCLUDED = Column("run_excluded", "flag", optional=True, may_be_empty=True)
 _OUR_BOOKKEEPING = ("flash_frames", "flash_ms", "spoiled", "input", "attempt")
 
 Key = tuple[str | None, str | None]  # These are a participant and a run.
@@ -48,7 +49,7 @@ def read_trials(
     tell: Callable[[str], None] = lambda text: None,
 ) -> list[Group]:
     """`exported` are the columns of the test's own export. `tell` hears what was done unasked."""
-    options, columns = options or TableOptions(), [*analysis.columns, _FINISHED]
+    options, columns = options or TableOptions(), [*analysis.columns, _FINISHED, _EXCLUDED]
     table = load(path, columns, options, encoding)
     told: set[str] = set()
 
@@ -80,7 +81,8 @@ def read_trials(
         if refusal := next((doubt for doubt in doubts if doubt.refuses), None):
             raise table.refusal(refusal)
         form, finished = _label(table, "form", own[0], options), trials[0][_FINISHED.name] != 0
-        groups.append(Group(*key, form, finished, trials, [*map(with_remedy, doubts)]))
+        warnings = [*map(with_remedy, doubts), *[EXCLUDED] * (trials[0][_EXCLUDED.name] == 1)]
+        groups.append(Group(*key, form, finished, trials, warnings))
     return groups
 
 

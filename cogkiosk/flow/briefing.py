@@ -1,5 +1,6 @@
 """A test's instructions, where the person may also pick another form or change its settings."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -14,6 +15,7 @@ from cogkiosk.scenes.chooser import Chooser
 from cogkiosk.scenes.instructions import form_text, instructions_page
 from cogkiosk.scenes.menu import Menu
 from cogkiosk.scenes.run_notices import RunNotices
+from cogkiosk.site.study import StudyVisit
 from cogkiosk.storage.profiles import GUEST
 from cogkiosk.ui.canvas import Action
 from cogkiosk.ui.page import Page
@@ -28,6 +30,8 @@ class NextRun:
     typed: dict[str, str] = field(default_factory=dict)  # These are the test's settings, as text.
     comment: str = ""
     sitting: Sitting | None = None
+    visit: StudyVisit | None = None
+    must_practise: bool = False
     # These two are typed under Settings, in either order, and applied together at the start.
     participant: str | None = None
     name: str | None = None
@@ -42,9 +46,13 @@ class NextRun:
         return cls(task, form, typed, sitting=sitting)
 
     def settings_in_force(self, kiosk: Kiosk) -> dict[str, str]:
-        """The site's settings with the typed ones on top, as far as this form has them."""
-        typed = {**kiosk.settings.typed.get(self.task.name, {}), **self.typed}
+        """This form's settings: the site's, then the visit's, and the typed ones on top."""
+        typed = {**kiosk.settings.typed.get(self.task.name, {}), **self.of_visit, **self.typed}
         return {s.name: typed[s.name] for s in self.setup.settings if s.name in typed}
+
+    @property
+    def of_visit(self) -> Mapping[str, str]:
+        return self.visit.settings.get(self.task.name, {}) if self.visit else {}
 
     def who(self, kiosk: Kiosk) -> tuple[str | None, str]:
         """The ID and name to run as. Guest never has a name, so a name means another profile."""
@@ -78,18 +86,20 @@ def _instructions(kiosk: Kiosk, wanted: NextRun) -> Page:
     t, task, form = kiosk.t, wanted.task, wanted.form
     options = [Action(t("Back"), key="Esc")]
     start, learn = t("Start the test"), t("Show me how")
-    if _has_taken(kiosk, wanted) and not wanted.needs_lesson:
+    if wanted.must_practise:
+        primary = Action(learn, True)
+    elif _has_taken(kiosk, wanted) and not wanted.needs_lesson:
         primary = Action(start, False)
         options.append(Action(learn, True, "1"))
     else:
         primary = Action(learn, True)
         if kiosk.unsaved or wanted.needs_lesson:  # Without a code, earlier visits are unknown.
             options.append(Action(t("I have taken it before"), False, "1"))
-    if len(kiosk.offers(task)) > 1 and not wanted.sitting:
+    if len(kiosk.offers(task)) > 1 and not (wanted.sitting or wanted.visit):
         options.append(Action(t("Other versions"), _choose_form(kiosk, wanted), "2"))
     if wanted.setup.settings and kiosk.trusted and not wanted.sitting:
         options.append(Action(t("Settings"), _change_settings(kiosk, wanted), "3"))
-    timed = kiosk.timed(task, form, wanted.typed)
+    timed = kiosk.timed(task, form, {**wanted.of_visit, **wanted.typed})
     return instructions_page(t, task, timed, options, primary)
 
 
@@ -133,7 +143,9 @@ def _change_settings(kiosk: Kiosk, wanted: NextRun) -> Flow[None]:
         known = kiosk.store.profiles.find(participant)
         id_hint = t("A new ID makes a new profile.")
         return [
-            Field("participant", t("Participant ID"), id_hint, participant, not_empty),
+            Field(
+                "participant", t("Participant ID"), id_hint, participant, not_empty, capitals=True
+            ),
             Field("name", t("Name"), optional, wanted.name or (known.name if known else "")),
             Field("comment", t("Comment"), optional, wanted.comment, limit=MAX_COMMENT_LENGTH),
             *setting_fields(wanted.setup.settings, wanted.settings_in_force(kiosk)),

@@ -16,6 +16,7 @@ from cogkiosk.scenes.notices import confirmation, notice
 from cogkiosk.scenes.number_entry import NumberEntry
 from cogkiosk.scenes.scene import Quit
 from cogkiosk.scenes.text_entry import TextEntry
+from cogkiosk.storage.reader import DamagedError
 from cogkiosk.storage.store import Store
 from cogkiosk.ui.canvas import Action
 
@@ -50,6 +51,31 @@ def ask(entry: TextEntry | NumberEntry, objection: Callable[[str], str | None]) 
 
 def comment_entry(t: Words, comment: str) -> TextEntry:
     return TextEntry(t, t("Comment"), t("This may stay empty."), comment, MAX_COMMENT_LENGTH)
+
+
+def ask_for_reason(t: Words, headline: str, *, needed: bool) -> Flow[str | None]:
+    """Return None if the person cancels."""
+    lead = t("Why? The audit trail keeps the reason.")
+    lead += "" if needed else " " + t("This may stay empty.")
+    entry = TextEntry(t, headline, lead, "", MAX_COMMENT_LENGTH)
+    missing = t("Type a reason first.") if needed else None
+    return (yield from ask(entry, lambda reason: None if reason else missing))
+
+
+def id_entry(t: Words, headline: str, lead: str, participant: str = "") -> TextEntry:
+    return TextEntry(t, headline, lead, participant, capitals=True)
+
+
+def attempt(t: Words, change: Callable[[], object]) -> Flow[bool]:
+    """Make a change to the history. If it is refused, say why and return False."""
+    try:
+        change()
+    except DamagedError:
+        raise
+    except UserError as error:
+        yield from tell_failure(t, told(error.cause, t))
+        return False
+    return True
 
 
 class Done(NamedTuple, Generic[_Result]):

@@ -20,15 +20,22 @@ class Field(NamedTuple):
     check: Callable[[str], object] = str  # It raises ValueError for a text that is not allowed.
     limit: int = MAX_NAME_LENGTH
     options: Mapping[str, str] | None = None  # With these, the text is picked and not typed.
+    capitals: bool = False
 
     @property
     def summary(self) -> str:
-        return f"{self.label}: {(self.options or {}).get(self.text, self.text)}"
+        return f"{self.label}: {self.shown}"
+
+    @property
+    def shown(self) -> str:
+        return (self.options or {}).get(self.text, self.text)
 
     def edit(self, t: Words) -> Flow[str | None]:
         """Return the new text, or None if the person goes back."""
         if not self.options:
-            entry = TextEntry(t, self.label, self.hint, self.text, self.limit)
+            entry = TextEntry(
+                t, self.label, self.hint, self.text, self.limit, capitals=self.capitals
+            )
             return (yield from ask(entry, self._objection))
         entries = [(shown, option) for option, shown in self.options.items()]
         current = [*self.options].index(self.text) if self.text in self.options else -1

@@ -17,8 +17,10 @@ from cogkiosk.ui.canvas import Action
 CHECK_THE_DRIVE = msg("Nothing was saved. Check that the drive is plugged in and has room.")
 
 
-def choose_path(kiosk: Kiosk, suffixes: Collection[str] = ()) -> Flow[Path | None]:
-    """Return a file with one of the `suffixes`, or a folder if there are none.
+def choose_path(
+    kiosk: Kiosk, suffixes: Collection[str] = (), *, or_folder: bool = False
+) -> Flow[Path | None]:
+    """Return a file with one of the `suffixes`, or a folder if there are none or with `or_folder`.
 
     A visitor at a locked kiosk is offered USB drives alone, and cannot look into them.
     """
@@ -31,7 +33,9 @@ def choose_path(kiosk: Kiosk, suffixes: Collection[str] = ()) -> Flow[Path | Non
     ):
         if place is again.choice:
             continue
-        path: Path | None = (yield from _browse(t, place, suffixes)) if kiosk.trusted else place
+        path: Path | None = (
+            (yield from _browse(t, place, suffixes, or_folder)) if kiosk.trusted else place
+        )
         if path and (suffixes or os.path.isdir(path)):  # noqa: PTH112
             return path
         if path:  # The drive has gone, and its folder would be made on the computer's own disk.
@@ -51,12 +55,14 @@ def _places(kiosk: Kiosk) -> list[Option]:
     return [(label, path) for label, path in places if os.path.isdir(path)]  # noqa: PTH112
 
 
-def _browse(t: Words, folder: Path, suffixes: Collection[str]) -> Flow[Path | None]:
+def _browse(
+    t: Words, folder: Path, suffixes: Collection[str], or_folder: bool
+) -> Flow[Path | None]:
     headline = t("Choose a file") if suffixes else t("Choose a folder")
-    use = [] if suffixes else [Action(t("Use this folder"), folder, "9")]
+    use = [] if suffixes and not or_folder else [Action(t("Use this folder"), folder, "9")]
     lead = _readable(str(folder))[-120:]
     while True:
-        options = _contents(t, folder, suffixes)
+        options = _contents(t, folder, suffixes, or_folder)
         choice = yield Chooser(t, "folder", headline, options, use, lead=lead, per_page=8)
         if choice is None or isinstance(choice, Path):
             return choice
@@ -65,7 +71,7 @@ def _browse(t: Words, folder: Path, suffixes: Collection[str]) -> Flow[Path | No
             return found
 
 
-def _contents(t: Words, folder: Path, suffixes: Collection[str]) -> list[Option]:
+def _contents(t: Words, folder: Path, suffixes: Collection[str], or_folder: bool) -> list[Option]:
     files: list[Option] = []
     folders: list[Option] = []
     with suppress(OSError), os.scandir(folder) as entries:
@@ -74,7 +80,7 @@ def _contents(t: Words, folder: Path, suffixes: Collection[str]) -> list[Option]
             if entry.name.startswith("."):
                 continue
             if entry.is_dir():
-                folders.append((f"{_name(path)} /", _browse(t, path, suffixes)))
+                folders.append((f"{_name(path)} /", _browse(t, path, suffixes, or_folder)))
             elif path.suffix.lower() in suffixes:
                 files.append((_name(path), path))
     return files + folders

@@ -11,6 +11,7 @@ from cogkiosk.flow.privacy import show_privacy
 from cogkiosk.flow.profiles import choose_profile
 from cogkiosk.flow.results import show_overview
 from cogkiosk.flow.upkeep import UpkeepScene
+from cogkiosk.flow.welcome import sign_in_by_id
 from cogkiosk.kit.registry import task_named
 from cogkiosk.kit.task import Task
 from cogkiosk.run.summary import Summary
@@ -43,7 +44,9 @@ def choose_at_home(kiosk: Kiosk) -> Flow[object]:
 def _page(kiosk: Kiosk) -> Page:
     t, languages, offers, start = kiosk.t, preferences.languages(kiosk), kiosk.cards, _start(kiosk)
     if not (kiosk.present.takes_tests and (offers or start)):
-        return waiting_page(t, [task for task, _ in offers], _actions(kiosk), languages)
+        may_sign_in = kiosk.policy.run_by_staff and kiosk.settings.self_sign_in
+        sign_in = Action(t("Type your ID"), sign_in_by_id(kiosk)) if may_sign_in else None
+        return waiting_page(t, [task for task, _ in offers], _actions(kiosk), languages, sign_in)
     if kiosk.present.role is Role.PARTICIPANT:
         eyebrow = t("Profile: {name}", name=kiosk.name_of(kiosk.profile))
     else:

@@ -21,6 +21,9 @@ from cogkiosk.run.records import Profile, Run
 from cogkiosk.run.summary import Summary
 from cogkiosk.site.settings import Settings
 from cogkiosk.site.throttle import Throttle
+from cogkiosk.storage import audit
+from cogkiosk.storage.audit import Actor
+from cogkiosk.storage.corrections import Corrections
 from cogkiosk.storage.counts import Counted, count
 from cogkiosk.storage.notices import Kind, leave_notice
 from cogkiosk.storage.profiles import GUEST
@@ -84,7 +87,7 @@ class Kiosk:
     @property
     def unsaved(self) -> bool:
         """True if this visit's runs are only in memory, and will go when it ends."""
-        return self.store is not self.disk
+        return self.store.database is not self.disk.database
 
     @property
     def trusted(self) -> bool:
@@ -111,6 +114,22 @@ class Kiosk:
         with suppress(UserError):
             return read_clock(self.disk.database, self.now())
         return Reading(wall := int(self.now().timestamp()), trusted=wall)
+
+    def actor(self, who: str = "") -> Actor:
+        """Whom the audit trail names. With no `who`, it is the person at the kiosk."""
+        usual = (self.visit.staff_name or audit.STAFF) if self.trusted else audit.PARTICIPANT
+        return Actor(who or usual, self.settings.name_of_kiosk(self.folder), self.now())
+
+    @property
+    def corrections(self) -> Corrections:
+        return Corrections(self.disk, self.actor())
+
+    def note(
+        self, deed: audit.Deed, detail: str = "", person: Profile | None = None, who: str = ""
+    ) -> None:
+        """Enter something that has been done. It stays done if the disk has no room for this."""
+        with suppress(UserError):
+            audit.note(self.disk.database, self.actor(who), deed, person, detail=detail)
 
     def tell_staff(self, kind: Kind, *about: str) -> None:
         leave_notice(self.disk.database.folder, kind, *about)
@@ -168,7 +187,8 @@ class Kiosk:
         """The run without the staff's own notes, unless the person here may see them."""
         if self.trusted:
             return run
-        return replace(run, comment="", tag=run.tag if self.policy.people_edit_their_runs else "")
+        tag = run.tag if self.policy.people_edit_their_runs else ""
+        return replace(run, comment="", tag=tag, exclusion=run.exclusion and "")
 
     def summary(self, run: Run, history: Sequence[Run]) -> Summary:
         return Summary(self.t, self.as_shown(run), history, self.settings.day_sds)

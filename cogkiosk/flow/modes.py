@@ -21,6 +21,7 @@ class Policy:
     has_participants: bool = True  # Without them, people are never named or listed.
     people_edit_their_runs: bool = True  # They may tag and delete their own runs.
     may_hide_results: bool = False
+    run_by_staff: bool = False  # Its staff see the audit trail, and may let people sign in.
     short_and_silent: bool = False  # Long forms and spoken ones start out switched off.
     # A kiosk that is set up in this mode starts with these settings.
     idle_seconds: int = Settings().idle_seconds
@@ -69,6 +70,7 @@ POLICIES: dict[Mode, Policy] = {
         between_visits=Role.NOBODY,
         people_edit_their_runs=False,
         may_hide_results=True,
+        run_by_staff=True,
         idle_seconds=600,
     ),
 }

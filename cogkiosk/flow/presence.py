@@ -30,4 +30,5 @@ class Visit:
     """What has happened since this person sat down."""
 
     counted: bool = False
+    staff_name: str = ""  # This member of staff is here, or has handed the kiosk over.
     finished: list[Run] = field(default_factory=list)

@@ -47,7 +47,7 @@ def _page(kiosk: Kiosk) -> Page:
     else:
         texts.append(
             t(
-                "Your answers and results are kept with your ID, and with any name or comment that "
+                "Your answers and results are kept with your ID, and with any name or details that "
                 "staff have added. Staff can see and export them, and delete them if you ask."
             )
         )

@@ -3,6 +3,7 @@
 from cogkiosk.app import Flow
 from cogkiosk.flow.dialogs import ask, confirm
 from cogkiosk.flow.kiosk import Kiosk
+from cogkiosk.flow.presence import Role
 from cogkiosk.run.records import Profile
 from cogkiosk.scenes.chooser import Chooser
 from cogkiosk.scenes.text_entry import TextEntry
@@ -60,5 +61,8 @@ def delete_profile(kiosk: Kiosk, profile: Profile, name: str) -> Flow[bool]:
     text = t("All results of {name} will be gone for good.", name=name)
     confirmed = yield from confirm(t, t("Delete this profile?"), text, t("Delete"))
     if confirmed:
-        kiosk.store.profiles.delete(profile)
+        if kiosk.present.role is Role.STAFF:
+            kiosk.corrections.delete(profile)
+        else:
+            kiosk.store.profiles.delete(profile)
     return confirmed

@@ -29,7 +29,9 @@ def rescue(kiosk: Kiosk, folder: Path) -> Flow[bool]:
     kiosk.app.lock(kiosk.policy.locked)
     while True:
         choice = yield Menu(_page(t, backup))
-        if not (yield from unlock(kiosk)):
+        if (
+            yield from unlock(kiosk, t("For staff only. The right PIN ends the present visit."))
+        ) is None:
             continue
         if choice == "quit":
             return False

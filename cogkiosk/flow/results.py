@@ -72,7 +72,7 @@ def show_overview(
     guarded = way_out is not None  # A battery ends here, and a late answer must not skip it.
     while True:
         history = yield from scored_runs(kiosk, owner)
-        of_sitting = [run for run in reversed(history) if run.sitting == sitting and run.finished]
+        of_sitting = [run for run in reversed(history) if run.sitting == sitting and run.counts]
         if not (runs := of_sitting if sitting else latest_of_each_test(history)) and sitting:
             return None
         first = first if first < len(runs) else 0
@@ -81,6 +81,8 @@ def show_overview(
         eyebrow = " · ".join(filter(None, [who, sitting_title(t, sitting, summaries)]))
         shown, back = summaries[first : first + ROWS_PER_PAGE], Action(t("Back"), key="Esc")
         page = overview_page(t, eyebrow, shown, [*actions, *more], way_out or back)
+        if kiosk.trusted and (comment := kiosk.store.profiles.details(owner).comment_on(sitting)):
+            page = replace(page, eyebrow=f"{eyebrow} · {comment}")
         choice, guarded = (yield Menu(page, guarded=guarded)), False
         if isinstance(choice, Run):
             yield from review(kiosk, choice, partial(earlier_runs, kiosk, within=sitting))
@@ -101,26 +103,25 @@ def _overview_actions(
     if len(runs) > ROWS_PER_PAGE:
         actions.append(Action(t("More"), "more", "9"))
     if sitting and kiosk.trusted:
-        actions.append(Action(t("Comment"), _comment_on(kiosk, runs), "C"))
+        actions.append(Action(t("Comment"), _comment_on(kiosk, runs[0].profile, sitting), "C"))
     return actions
 
 
-def _comment_on(kiosk: Kiosk, runs: list[Run]) -> Flow[None]:
-    if (comment := (yield comment_entry(kiosk.t, runs[0].comment))) is not None:
-        for run in runs:
-            if run.comment in ("", runs[0].comment):  # A run keeps a comment of its own.
-                kiosk.store.runs.save(replace(run, comment=comment))
+def _comment_on(kiosk: Kiosk, owner: str, sitting: Sitting) -> Flow[None]:
+    old = kiosk.store.profiles.details(owner).comment_on(sitting)
+    if (comment := (yield comment_entry(kiosk.t, old))) not in (None, old):
+        kiosk.corrections.comment_on(kiosk.store.profiles.by_id(owner), sitting, comment)
 
 
 def earlier_runs(kiosk: Kiosk, run: Run, within: Sitting | None = None) -> list[Option]:
     """The links from a result to its test's History, and to the battery that it was part of."""
-    view = HistoryView(run.test, like=run if run.finished else None)
+    view = HistoryView(run.test, like=run if run.counts else None)
     history: Option = kiosk.t("History"), _show_history(kiosk, run.profile, view)
     return [history, *([] if within else _battery_link(kiosk, run))]
 
 
 def _battery_link(kiosk: Kiosk, run: Run) -> list[Option]:
-    if not (run.sitting and run.finished):
+    if not (run.sitting and run.counts):
         return []
     return [(kiosk.t("Battery report"), show_overview(kiosk, run.profile, run.sitting))]
 

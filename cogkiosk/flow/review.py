@@ -8,6 +8,8 @@ from cogkiosk.app import Flow
 from cogkiosk.flow.dialogs import comment_entry, confirm, tell
 from cogkiosk.flow.hooks import hooks_of
 from cogkiosk.flow.kiosk import Kiosk
+from cogkiosk.flow.presence import Role
+from cogkiosk.flow.run_corrections import run_corrections
 from cogkiosk.flow.scores import scored_runs
 from cogkiosk.flow.take_away import take_away
 from cogkiosk.i18n.words import Words
@@ -103,6 +105,8 @@ def _further_options(kiosk: Kiosk, run: Run) -> list[Option]:
         options += [(t("Tag"), _tag(kiosk, run)), (t("Delete"), _delete(kiosk, run))]
     if kiosk.trusted:
         options.append((t("Comment"), _comment(kiosk, run)))
+        if kiosk.present.role is Role.STAFF:
+            options += run_corrections(kiosk, run)
         if run.finished and run.task:
             options += hooks_of(kiosk, run.task).staff_options(run)
     return options
@@ -138,4 +142,7 @@ def _delete(kiosk: Kiosk, run: Run) -> Flow[None]:
     t = kiosk.t
     text = t("Its result and answers will be gone for good.")
     if (yield from confirm(t, t("Delete this run?"), text, t("Delete"))):
-        kiosk.store.runs.delete(run)
+        if kiosk.present.role is Role.STAFF:
+            kiosk.corrections.delete_run(run)
+        else:
+            kiosk.store.runs.delete(run)

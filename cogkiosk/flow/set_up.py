@@ -16,7 +16,7 @@ from cogkiosk.scenes.menu import Menu
 from cogkiosk.scenes.scene import Quit
 from cogkiosk.scenes.timing_check import TimingCheck, screen_verdict_page
 from cogkiosk.site.settings import Mode
-from cogkiosk.site.settings_file import write_settings
+from cogkiosk.site.settings_file import changes_between, write_settings
 from cogkiosk.ui import theme
 from cogkiosk.ui.buttons import button
 from cogkiosk.ui.canvas import Action
@@ -37,6 +37,8 @@ def save_settings(kiosk: Kiosk, **changes: Any) -> Flow[bool]:
     except UserError as error:
         yield from tell_failure(kiosk.t, told(error.cause, kiosk.t))
         return False
+    if edits := changes_between(kiosk.settings, changed):
+        kiosk.note("settings", edits)
     kiosk.settings, kiosk.settings_problem = changed, ""
     return True
 

@@ -62,6 +62,9 @@ def check_and_start(kiosk: Kiosk, wanted: NextRun) -> Flow[ActiveRun | None]:
         settings=hooks.settings_for(wanted.form, {**settings, **hooks.answers}, seed),
         comment=wanted.comment,
         sitting=wanted.sitting,
+        visit=wanted.visit.name if wanted.visit else "",
+        kiosk=kiosk.settings.name_of_kiosk(kiosk.folder),
+        started_by=kiosk.visit.staff_name,
         display_delay_ms=kiosk.settings.display_delay_ms,
         with_practice=wanted.practise,
         language=kiosk.t.code,
@@ -88,6 +91,7 @@ def offer_to_resume(
         task = run.task
         if (
             not task
+            or run.excluded
             or (card and task not in card)
             or step not in (None, (run.sitting, run.test, run.form))
         ):

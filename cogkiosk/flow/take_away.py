@@ -32,7 +32,7 @@ def take_away(kiosk: Kiosk, runs: Sequence[Run], history: Sequence[Run]) -> Flow
     sheets = partial(_sheets, kiosk, runs, history)
     while choice := (yield Menu(take_away_page(t, summaries, actions))):
         if choice == "save":
-            yield from _save(kiosk, subject, title, sheets)
+            yield from save_pdf(kiosk, subject, title, sheets)
         else:
             yield from send_to_printer(t, title, sheets())
 
@@ -49,12 +49,19 @@ def _sheets(kiosk: Kiosk, runs: Sequence[Run], history: Sequence[Run]) -> list[S
         sheet_of(own, owner, kiosk.store.runs.attempts(own.run), settings.paper, settings.talk_to)
         for own in summaries
     ]
-    return [overview_sheet(t, owner, summaries, settings.paper), *sheets] if runs[1:] else sheets
+    comment = ""
+    if kiosk.trusted and len({run.sitting for run in runs}) == 1:
+        comment = kiosk.store.profiles.details(owner.id).comment_on(runs[0].sitting)
+    if not (runs[1:] or comment):
+        return sheets
+    return [overview_sheet(t, owner, summaries, settings.paper, comment), *sheets]
 
 
-def _save(kiosk: Kiosk, subject: str, title: str, sheets: Callable[[], list[Sheet]]) -> Flow[None]:
+def save_pdf(
+    kiosk: Kiosk, subject: str, title: str, sheets: Callable[[], list[Sheet]]
+) -> Flow[bool]:
     if not (folder := (yield from choose_path(kiosk))):
-        return
+        return False
     t, pages = kiosk.t, sheets()
     path = folder / f"cogkiosk-{subject}-{kiosk.now():%Y-%m-%d-%H%M%S}.pdf"
 
@@ -62,8 +69,9 @@ def _save(kiosk: Kiosk, subject: str, title: str, sheets: Callable[[], list[Shee
         with staged(path.parent, lambda old, draft: False, t) as drafts:
             drafts.write(path.name, pdf_bytes(pages, title))
 
-    if (yield from work(t, t("Saving"), write, t(CHECK_THE_DRIVE))):
+    if done := (yield from work(t, t("Saving"), write, t(CHECK_THE_DRIVE))):
         yield from tell(t, "saved", t("Saved"), str(path) if kiosk.trusted else path.name)
+    return bool(done)
 
 
 def send_to_printer(t: Words, title: str, pages: list[Sheet]) -> Flow[None]:

@@ -15,6 +15,7 @@ from cogkiosk.progress import CancelledError, Progress
 from cogkiosk.scenes.job import JobScene, Worker
 from cogkiosk.scenes.menu import Menu
 from cogkiosk.site.log import log_error
+from cogkiosk.storage import audit
 from cogkiosk.storage.daily_backups import daily_backup, daily_backups
 from cogkiosk.storage.damage import note_damage
 from cogkiosk.storage.database import is_empty
@@ -110,9 +111,11 @@ def look_after_data(kiosk: Kiosk, progress: Progress) -> None:
     try:
         with _one_at_a_time, closing(Store(kiosk.folder)) as store:
             reading = read_clock(store.database, now)
-            apply_limit(store, reading, days, progress)
+            if expired := apply_limit(store, reading, days, progress):
+                actor = kiosk.actor(audit.RETENTION)
+                audit.note(store.database, actor, "expire", detail=f"runs: {expired}")
             # An emptied history is backed up too, so that deleted data leaves the backups.
-            someone = any(p.participant != GUEST for p in store.profiles.search("", 2))
+            someone = any(p.participant != GUEST for p in store.profiles.listed())
             if someone or store.runs.newest(1) or daily_backups(kiosk.folder):
                 daily_backup(store, kiosk.folder, now.date(), progress, reading.jump)
             renew_scores(store, progress)

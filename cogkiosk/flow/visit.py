@@ -17,6 +17,7 @@ from cogkiosk.flow.set_up import first_start
 from cogkiosk.flow.staff.hand_over import HandOver
 from cogkiosk.flow.starting import offer_to_resume
 from cogkiosk.flow.test import take_test
+from cogkiosk.flow.welcome import welcome
 from cogkiosk.kit.task import Task
 from cogkiosk.run.records import Profile, Sitting
 from cogkiosk.scenes.scene import VisitOver
@@ -35,7 +36,7 @@ def serve(kiosk: Kiosk, wanted: NextRun | None = None, *, set_up: bool = False) 
     kiosk.app.idle_limit = IdleWatch(kiosk)
     if not kiosk.present.takes_tests:
         kiosk.send_away()
-    opening: Flow[None] | None = _resume_or_take(kiosk, wanted)
+    opening: Flow[None] | None = _open(kiosk, wanted)
     while True:
         try:
             yield from visit(kiosk, opening)
@@ -71,12 +72,18 @@ def visit(kiosk: Kiosk, opening: Flow[None] | None) -> Flow[None]:
                 yield from errand
 
 
+def _open(kiosk: Kiosk, wanted: NextRun | None) -> Flow[None]:
+    if wanted and wanted.visit:
+        yield from welcome(kiosk, wanted.visit.name)
+    yield from _resume_or_take(kiosk, wanted)
+
+
 def _sitting_to_go_on_with(kiosk: Kiosk, battery: Battery) -> Sitting | None:
     """A battery that was left during this visit goes on where it stopped."""
     ids = {run.id for run in kiosk.visit.finished if kiosk.settings.battery(run.sitting) == battery}
     runs = [run for run in kiosk.store.runs.of(kiosk.profile.id) if run.id in ids]
     sitting = runs[0].sitting if runs else None
-    return sitting if sitting and battery.steps_left(sitting, runs) else None
+    return sitting if battery.steps_left(run for run in runs if run.sitting == sitting) else None
 
 
 def _resume_or_take(
@@ -87,13 +94,17 @@ def _resume_or_take(
     run = (yield from take_test(kiosk, start)) if start else None
     # A run that was resumed here may belong to a battery, which then goes on.
     if run and (battery := kiosk.settings.battery(run.sitting)):
-        yield from take_battery(kiosk, battery, run.sitting, rest_first=True)
+        of_study = kiosk.settings.study.find(run.visit)
+        yield from take_battery(kiosk, battery, run.sitting, of_study, rest_first=True)
 
 
 def _receive(kiosk: Kiosk, hand_over: HandOver) -> Flow[None]:
+    staff_name = kiosk.visit.staff_name
     kiosk.admit(Role.PARTICIPANT, hand_over.profile)
+    kiosk.visit.staff_name = staff_name
+    yield from welcome(kiosk, hand_over.visit.name if hand_over.visit else "")
     if hand_over.battery:
-        yield from take_battery(kiosk, hand_over.battery, hand_over.sitting)
+        yield from take_battery(kiosk, hand_over.battery, hand_over.sitting, hand_over.visit)
     else:
         yield from _resume_or_take(kiosk)
 

@@ -1,5 +1,6 @@
 """One language's texts and formats. By convention a `Words` is called `t`."""
 
+import datetime as dt
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -62,14 +63,14 @@ class Words:
     def percent(self, share: float) -> str:
         return format_percent(share, locale=self.code)
 
-    def date(self, moment: datetime) -> str:
+    def date(self, moment: dt.date) -> str:
         """The day with its year, for wherever the clock may have been wrong."""
         return format_date(moment, "medium", self.code)
 
-    def day(self, moment: datetime) -> str:
-        return format_skeleton("MMMd", moment.date(), locale=self.code)
+    def day(self, moment: dt.date) -> str:
+        return format_skeleton("MMMd", moment, locale=self.code)
 
-    def month(self, day: datetime) -> str:
+    def month(self, day: dt.date) -> str:
         return format_skeleton("yMMM", day, locale=self.code)
 
     def moment(self, moment: datetime) -> str:

@@ -1,6 +1,7 @@
 """What exported columns mean. It is in English, as their names are."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from cogkiosk.kit.steps import Row
@@ -16,12 +17,30 @@ class Entry(NamedTuple):
 
 class Dictionary(NamedTuple):
     columns: Mapping[str, Entry]
+    # Each key is a regular expression for a score's name. Its groups fill the meaning's braces.
+    scores: Mapping[str, Entry]
     # It turns a run's settings into those that an export without names may hold.
     impersonal: Callable[[Row], Row] = dict
+
+    def score(self, name: str) -> Entry:
+        for pattern, entry in self.scores.items():
+            if found := re.fullmatch(pattern, name):
+                parts = (part.replace("_", " ") for part in found.groups())
+                return entry._replace(meaning=entry.meaning.format(*parts))
+        return NEWER
+
+    def in_order(self, names: Iterable[str]) -> list[str]:
+        def place(name: str) -> int:
+            fitting = (n for n, pattern in enumerate(self.scores) if re.fullmatch(pattern, name))
+            return next(fitting, len(self.scores))
+
+        return sorted(names, key=lambda name: (place(name), len(name), name))
 
 
 def flag(meaning: str) -> Entry:
     return Entry(f"1 if {meaning}", levels=("0", "1"))
 
 
+NEWER = Entry("A newer version of cogkiosk wrote this column, and defines it")
+ACCURACY = Entry("The share of all trials that were right")
 CORRECT = flag("the answer was right")

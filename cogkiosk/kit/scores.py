@@ -8,6 +8,7 @@ from cogkiosk.i18n.words import msg
 from cogkiosk.kit.steps import Row, Value
 
 UNFINISHED = msg("The run was not finished.")
+EXCLUDED = msg("Staff have excluded this run.")
 TOO_FEW_ANSWERS = msg("There are too few answers to give a number.")
 LIKE_GUESSING = msg("These answers cannot be told apart from guessing.")
 AT_CEILING = msg("This is the most that the test can measure. The true number may be higher.")

@@ -14,7 +14,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 from cogkiosk.display.items import Colour, Items
 from cogkiosk.errors import UserError
 from cogkiosk.i18n.words import Words
-from cogkiosk.kit.dictionary import Dictionary, Entry
+from cogkiosk.kit.dictionary import NEWER, Dictionary
 from cogkiosk.kit.everyday import Everyday
 from cogkiosk.kit.lesson import Lesson
 from cogkiosk.kit.observer import ObserverKind
@@ -122,9 +122,8 @@ class Listing:
         return None if list(labels) == [name] else labels.get(name, name)
 
     def dictionary(self) -> Dictionary:
-        entry = Entry("A newer version of cogkiosk wrote this column, and defines it")
         # Nothing is known about the settings, so any of them might hold a name.
-        return Dictionary(dict.fromkeys(self.columns, entry), impersonal=lambda settings: {})
+        return Dictionary(dict.fromkeys(self.columns, NEWER), {}, impersonal=lambda settings: {})
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal, NamedTuple
 
 from cogkiosk.display.clock import is_slow
@@ -30,6 +30,35 @@ class Profile(NamedTuple):
     @property
     def label(self) -> str:
         return " · ".join(filter(None, [self.participant, self.name]))
+
+
+class Consent(NamedTuple):
+    time: datetime
+    text: str  # This is the text as it was shown.
+
+
+@dataclass(frozen=True)
+class Details:
+    """What is kept about a person beyond their ID, name and comment."""
+
+    birth_date: str = ""  # This is YYYY-MM-DD, a year alone, or empty.
+    sex: str = ""
+    group: str = ""
+    fields: Mapping[str, str] = field(default_factory=dict)  # These are the site's own.
+    withdrawn: bool = False
+    consent: Consent | None = None
+    sitting_comments: Mapping[str, str] = field(default_factory=dict)  # by the sitting's ID
+
+    def age_on(self, day: date) -> int | None:
+        """In whole years. With only a year of birth, the birthday is taken as 1 July."""
+        if not self.birth_date:
+            return None
+        year, month, number = map(int, [*self.birth_date.split("-"), "7", "1"][:3])
+        age = day.year - year - ((day.month, day.day) < (month, number))
+        return age if age >= 0 else None
+
+    def comment_on(self, sitting: "Sitting | None") -> str:
+        return self.sitting_comments.get(sitting.id, "") if sitting else ""
 
 
 class Sitting(NamedTuple):
@@ -103,6 +132,10 @@ class Run:
     tag: str = ""
     comment: str = ""
     sitting: Sitting | None = None
+    visit: str = ""  # This is the name of a study's visit.
+    exclusion: str | None = None  # If staff have excluded the run, this is their reason.
+    kiosk: str = ""
+    started_by: str = ""
     field_degrees: float | None = None  # the field's side in visual angle, on a calibrated screen
     display_delay_ms: int = 0  # that was taken off its response times
     # These are a copy of what the rows score, so that History need not fit every run again.
@@ -113,6 +146,15 @@ class Run:
     @property
     def finished(self) -> bool:
         return self.status == "finished"
+
+    @property
+    def excluded(self) -> bool:
+        return self.exclusion is not None
+
+    @property
+    def counts(self) -> bool:
+        """True if it may appear in trends, comparisons, summaries and the wide table."""
+        return self.finished and not self.excluded
 
     @property
     def task(self) -> Task | None:
@@ -151,8 +193,8 @@ def comparable(one: Run, other: Run, task: Listing) -> bool:
     same = ["test", "form", "task_version", "input", "precise", "simulated"]
     ours, theirs = ({**run.settings, "language": run.language} for run in (one, other))
     return (
-        one.finished
-        and other.finished
+        one.counts
+        and other.counts
         and all(getattr(one, name) == getattr(other, name) for name in same)
         and all(ours.get(name) == theirs.get(name) for name in task.must_match)
         and similar_rates(one.refresh_hz, other.refresh_hz)

@@ -126,7 +126,9 @@ class Summary:
 
     def _why_no_comparison(self) -> str:
         t, run = self.t, self.run
-        own = (other for other in self.history if other.test == run.test and other.finished)
+        if run.excluded:
+            return t("Not compared, since this run is excluded")
+        own = (other for other in self.history if other.test == run.test and other.counts)
         earlier = (other for other in own if other.started < run.started)
         if not (before := [other for other in earlier if Summary(t, other).has_number]):
             return t("No earlier result to compare with")
@@ -145,6 +147,6 @@ class Summary:
 
 def latest_of_each_test(runs: Sequence[Run]) -> list[Run]:
     """`runs` are newest first. A test that was never finished is listed by its latest try."""
-    finished_first = sorted(runs, key=lambda run: not run.finished)
+    finished_first = sorted((r for r in runs if not r.excluded), key=lambda run: not run.finished)
     latest = {run.test: run for run in reversed(finished_first)}
     return sorted(latest.values(), key=lambda run: run.started, reverse=True)

@@ -60,15 +60,7 @@ class Chooser(Menu):
         return replace(self._frame, body=body, actions=footer, focus=focus)
 
     def _turn_to(self, first: int) -> None:
-        page = self._page(first)
-        self._focus, self._scrolled = page.focus, 0
-        self.change(page)
-
-
-def paging(t: Words, page: int, more: bool) -> list[Action]:
-    """Buttons for a list that is too long to load whole. Each one's choice is a page number."""
-    earlier = [Action(t("Previous"), page - 1, "9")] * (page > 0)
-    return earlier + [Action(t("More"), page + 1, "0")] * more
+        self.turn_to(self._page(first))
 
 
 def on_or_off(t: Words, label: str, state: object) -> str:

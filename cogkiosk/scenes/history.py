@@ -41,7 +41,7 @@ def history_page(t: Words, who: str, runs: Sequence[Run], view: HistoryView) -> 
     taken, task = list(dict.fromkeys(run.test for run in runs)), by_name[view.test]
     actions = [Action(t("Back"), key="Esc")]
     of_test = [run for run in runs if run.test == task.name]
-    like = view.like or next((run for run in of_test if run.finished), None)
+    like = view.like or next((run for run in of_test if run.counts), None)
     alike = [r for r in of_test if like and comparable(like, r, task)]
     shown = of_test if view.everything or not alike else alike
     pages = -(-len(shown) // RUNS_PER_PAGE)
@@ -67,6 +67,7 @@ def history_page(t: Words, who: str, runs: Sequence[Run], view: HistoryView) -> 
         for key, run in enumerate(shown[first : first + RUNS_PER_PAGE], 1)
     ]
     charted = shown[first // RUNS_PER_CHART * RUNS_PER_CHART :][:RUNS_PER_CHART]
+    charted = [run for run in charted if not run.excluded]
     if len(shown) == len(alike):
         counts = {"shown": t.number(len(shown)), "all": t.number(len(of_test))}
         lead = t("Runs taken the same way: {shown} of {all}.", **counts)

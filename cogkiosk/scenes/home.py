@@ -63,11 +63,16 @@ def home_page(
     )
 
 
-def waiting_page(t: Words, tasks: Sequence[Task], more: Sequence[Action], languages: Node) -> Page:
-    """A clinic's home screen, until staff have chosen a participant."""
+def waiting_page(
+    t: Words, tasks: Sequence[Task], more: Sequence[Action], languages: Node, sign_in: Action | None
+) -> Page:
+    """A clinic's home screen, until a participant has been chosen or has signed in."""
     lead = t("Please ask the staff to start your tests. None of them is a medical test.")
     icons = [illustration(task.icon, theme.ACCENT_PALE, 170) for task in tasks]
     body = Column([SPRING, Grid(icons, 6, 3), SPRING], 0)
+    if sign_in:
+        lead = t("Type your ID to start your tests. None of them is a medical test.")
+        return Page("home", t("Welcome"), body, more, sign_in, lead=lead, corner=languages)
     first = more[0].name
     return Page("home", t("Welcome"), body, more, lead=lead, focus=first, corner=languages)
 

@@ -33,6 +33,7 @@ class Menu(Scene):
         self._live_from = math.inf
         self._focus = page.focus or (page.primary.name if page.primary else None)
         self._scrolled = 0
+        self.pressed: str | None = None  # This is the name of the action that ended the scene.
 
     def lay_out(self, size: tuple[int, int]) -> None:
         opening, self._size = not hasattr(self, "_size"), size
@@ -55,6 +56,11 @@ class Menu(Scene):
         self.page = page
         self.lay_out(self._size)
 
+    def turn_to(self, page: Page) -> None:
+        """Show another page of the same list, from its top."""
+        self._focus, self._scrolled = page.focus, 0
+        self.change(page)
+
     def is_pinned(self, spot: Hotspot) -> bool:
         return any(spot is own for own, _ in self._pinned)
 
@@ -75,6 +81,7 @@ class Menu(Scene):
         if action.do:
             action.do()
         else:
+            self.pressed = action.name
             self.end(action.choice)
 
     def _pressed(self, event: Event) -> Action | None:

@@ -15,7 +15,7 @@ from cogkiosk.ui.layout import SPRING, Column, Grid, Grow, Node, Row, Split, Wra
 from cogkiosk.ui.page import Page
 from cogkiosk.ui.scales import RING, blocks, range_line
 from cogkiosk.ui.shapes import Card
-from cogkiosk.ui.text import Label
+from cogkiosk.ui.text import Label, OneLine
 
 NOT_MEDICAL = msg("This is not a medical test.")
 NO_DIAGNOSIS = msg("It cannot diagnose anything, and it does not rank you against other people.")
@@ -61,7 +61,11 @@ def stored_scores_card(t: Words, run: Run) -> Node:
 
 
 def run_title(t: Words, task: Listing, run: Run) -> str:
-    return " · ".join(filter(None, [t(task.title), t.moment(run.started), run.tag]))
+    return " · ".join(filter(None, [t(task.title), t.moment(run.started), run.visit, run.tag]))
+
+
+def exclusion_line(t: Words, run: Run) -> str:
+    return t("Excluded") + (f": {run.exclusion}" if run.exclusion else "")
 
 
 def conditions(t: Words, run: Run, *, with_rate: bool = True) -> list[str]:
@@ -71,6 +75,8 @@ def conditions(t: Words, run: Run, *, with_rate: bool = True) -> list[str]:
         parts.append(t(DEVICES.get(run.input, run.input)))
     if run.date_doubtful:
         parts.insert(0, t("date in doubt"))
+    if run.excluded:
+        parts.insert(0, t("excluded"))
     if run.resumed:
         parts.append(t("resumed"))
     if run.simulated:
@@ -99,6 +105,8 @@ def everyday_card(task: Task, summary: Summary, answers: str) -> Node:
             Label(t("This can happen on a first try. You can take the test again."), theme.READING),
         ]
     parts += [Label(warning, theme.WARNING) for warning in summary.warnings]
+    if run.excluded:
+        parts.append(OneLine(exclusion_line(t, run), theme.WARNING))
     taken = " · ".join([precision(t, run), *conditions(t, run, with_rate=False)])
     footer = Column(
         [Label(answers), Label(taken, theme.SMALL if run.precise else theme.WARNING)], 0

@@ -16,7 +16,11 @@ from cogkiosk.ui.page import Page
 from cogkiosk.ui.shapes import Card
 from cogkiosk.ui.text import Label
 
+OTHER_LETTERS = "áø_"
 _KEYS_PER_ROW = 11
+_LONGEST_SHOWN = 240
+# A name may come from any of the shipped languages, whichever the screen is in.
+_OTHER_ROWS = ("áäåæčďéěíĺľ", "ňóôöøŕřšťúů", "üýžłńèñç'-_", ".,:;?!/()@+")
 
 
 class TextEntry(Menu):
@@ -25,11 +29,19 @@ class TextEntry(Menu):
     typing = True
 
     def __init__(
-        self, t: Words, headline: str, lead: str, text: str = "", limit: int = MAX_NAME_LENGTH
+        self,
+        t: Words,
+        headline: str,
+        lead: str,
+        text: str = "",
+        limit: int = MAX_NAME_LENGTH,
+        *,
+        capitals: bool = False,
     ) -> None:
+        """With `capitals`, the keys on the screen stay in capitals, as IDs are written."""
         self._t, self._headline, self._lead = t, headline, lead
         self.text, self._limit = text, limit
-        self._capital = not text
+        self._capital, self._locked, self._other_letters = capitals or not text, capitals, False
         super().__init__(self._page())
 
     def handle(self, event: Event) -> None:
@@ -40,7 +52,7 @@ class TextEntry(Menu):
 
     def _add(self, typed: str) -> None:
         text = unicodedata.normalize("NFC", self.text + "".join(filter(str.isprintable, typed)))
-        self.text, self._capital = text[: self._limit], False
+        self.text, self._capital = text[: self._limit], self._capital and self._locked
         t = self._t
         self._refresh(t("There is no room for more.") if len(text) > self._limit else None)
 
@@ -50,6 +62,10 @@ class TextEntry(Menu):
 
     def _shift(self) -> None:
         self._capital = not self._capital
+        self._refresh()
+
+    def _change_letters(self) -> None:
+        self._other_letters = not self._other_letters
         self._refresh()
 
     def _finish(self) -> None:
@@ -63,7 +79,8 @@ class TextEntry(Menu):
 
     def _page(self, complaint: str | None = None) -> Page:
         t = self._t
-        field = Card(Label(self.text + "|", theme.TITLE), pad_y=16, edge=theme.ACCENT)
+        shown = self.text if len(self.text) <= _LONGEST_SHOWN else "…" + self.text[-_LONGEST_SHOWN:]
+        field = Card(Label(shown + "|", theme.TITLE), pad_y=16, edge=theme.ACCENT)
         note = Label(complaint, theme.WARNING) if complaint else Label(self._lead)
         body = Column([field, note, SPRING, self._keyboard()], 10)
         actions, primary = [Action(t("Cancel"), key="Esc")], Action(t("Save"), do=self._finish)
@@ -72,13 +89,16 @@ class TextEntry(Menu):
     def _keyboard(self) -> Node:
         t = self._t
         rows = []
-        for characters in ["1234567890", *t.keyboard_rows()]:
+        for characters in (
+            _OTHER_ROWS if self._other_letters else ["1234567890", *t.keyboard_rows()]
+        ):
             cased = [c.upper()[0] if self._capital else c for c in characters]
             keys = [Grow(_key(c, partial(self._add, c))) for c in cased]
             margin = Grow(Node(), max(0, _KEYS_PER_ROW - len(keys)) / 2)
             rows.append(Row([margin, *keys, margin], 6))
         bottom = [
             Grow(_key("⇧", self._shift)),
+            Grow(_key("abc" if self._other_letters else OTHER_LETTERS, self._change_letters)),
             Grow(_key(t("Space"), partial(self._add, " ")), 3),
             Grow(_key("⌫", self._erase, "Backspace")),
         ]

@@ -22,6 +22,8 @@ from cogkiosk.kit.scores import Result
 from cogkiosk.kit.task import Task
 from cogkiosk.run.records import Run
 from cogkiosk.simulation.visitor import Visitor
+from cogkiosk.site.settings import Settings
+from cogkiosk.site.study import StudyVisit
 from cogkiosk.storage.store import Store
 
 PARTICIPANT = "simulated"
@@ -48,10 +50,15 @@ class Simulation:
     settings: Mapping[str, str] = field(default_factory=dict)
     site_files: Sequence[Path] = ()
     t: Words = field(default_factory=Words)
+    visit: StudyVisit | None = None
+    kiosk_name: str = ""
 
     def __post_init__(self) -> None:
         form = self.task.form(self.form)
-        self.task.setup(self.site_files, self.t).of_form(form.name).resolve(self.settings)
+        setup = self.task.setup(self.site_files, self.t).of_form(form.name)
+        of_visit = self.visit.settings.get(self.task.name, {}) if self.visit else {}
+        own = {s.name: of_visit[s.name] for s in setup.settings if s.name in of_visit}
+        setup.resolve({**own, **self.settings})
         known = self.task.observer.parameters
         for name, value in self.observer.items():
             if name not in known:
@@ -78,6 +85,7 @@ class Simulation:
             store,
             Languages(),
             self.t,
+            Settings(kiosk_name=self.kiosk_name or PARTICIPANT),
             site_files=lambda task: self.site_files,
             simulated=True,
             new_seed=lambda: seed,
@@ -85,6 +93,7 @@ class Simulation:
         )
         kiosk.admit(Role.PARTICIPANT, profile)
         wanted = NextRun(self.task, self.task.form(self.form), dict(self.settings), self.comment)
+        wanted.visit = self.visit
         app.start(take_test(kiosk, wanted))
         app.run(until="result")
         ((run, result),) = ended

@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import re
 import secrets
+from collections.abc import Mapping
 
 SHORTEST_PIN, LONGEST_PIN = 4, 12
 CODE_LENGTH = 11  # ten random digits and a check digit
@@ -21,14 +22,27 @@ def is_pin_hash(text: str) -> bool:
     return bool(_PIN_HASH.fullmatch(text))
 
 
-def hash_pin(pin: str) -> str:
-    salt = secrets.token_bytes(16)
+def hash_pin(pin: str, like: str = "") -> str:
+    """With the salt of the hash `like`, trying a PIN against both takes no longer than one."""
+    parts = _PIN_HASH.fullmatch(like)
+    salt = bytes.fromhex(parts[1]) if parts else secrets.token_bytes(16)
     return f"scrypt${salt.hex()}${_scrypt(pin, salt)}"
 
 
 def pin_matches(pin: str, pin_hash: str) -> bool:
-    parts = _PIN_HASH.fullmatch(pin_hash)
-    return bool(parts and hmac.compare_digest(_scrypt(pin, bytes.fromhex(parts[1])), parts[2]))
+    return whose_pin(pin, {"": pin_hash}) is not None
+
+
+def whose_pin(pin: str, hashes: Mapping[str, str]) -> str | None:
+    """`hashes` are by name. Return the first name whose PIN this is."""
+    by_salt: dict[str, str] = {}
+    for name, pin_hash in hashes.items():
+        if parts := _PIN_HASH.fullmatch(pin_hash):
+            if parts[1] not in by_salt:
+                by_salt[parts[1]] = _scrypt(pin, bytes.fromhex(parts[1]))
+            if hmac.compare_digest(by_salt[parts[1]], parts[2]):
+                return name
+    return None
 
 
 def new_code() -> str:

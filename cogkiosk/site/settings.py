@@ -1,7 +1,10 @@
 """A kiosk's settings. Their types say what each may be, and msgspec checks a file against them."""
 
-from collections.abc import Mapping, Sequence
+import platform
+import zlib
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
@@ -9,7 +12,8 @@ from msgspec import Meta
 from cogkiosk.i18n.words import Words
 from cogkiosk.kit.registry import all_tasks
 from cogkiosk.kit.task import Form, Task
-from cogkiosk.run.records import Run, Sitting
+from cogkiosk.run.records import MAX_NAME_LENGTH, Run, Sitting
+from cogkiosk.site.study import Study, StudyVisit
 
 Mode = Literal["personal", "library", "clinic"]
 Paper = Literal["A4", "Letter"]
@@ -29,10 +33,18 @@ class Battery:
     name: str
     tests: tuple[Step, ...] = ()
     rest_seconds: int = 30
+    always_practise: bool = False
+    pin_to_skip: bool = False  # Skipping a test then needs the PIN and a reason.
 
-    def steps_left(self, sitting: Sitting, runs: Sequence[Run]) -> list[Step]:
-        done = {(run.test, run.form) for run in runs if run.sitting == sitting and run.finished}
+    def steps_left(self, runs: Iterable[Run]) -> list[Step]:
+        done = {(run.test, run.form) for run in runs if run.counts}
         return [step for step in self.tests if step not in done]
+
+
+@dataclass(frozen=True)
+class StaffMember:
+    name: str
+    pin: str  # Only its hash is kept.
 
 
 def battery_title(t: Words, name: str) -> str:
@@ -57,11 +69,16 @@ class Settings:
     full_set: bool = True
     start_with: str = ""  # This battery takes the full set's place on the home screen.
     talk_to: Annotated[str, Meta(max_length=LONGEST_SITE_LINE)] = ""  # Every result shows it.
+    self_sign_in: bool = False
+    site_name: Annotated[str, Meta(max_length=LONGEST_SITE_LINE)] = ""  # Reports name it.
+    kiosk_name: Annotated[str, Meta(max_length=MAX_NAME_LENGTH)] = ""
     # A test that is not named here has all its forms on offer.
     forms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     typed: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # Each test's settings.
     day_sds: Mapping[str, float] = field(default_factory=dict)  # These replace the tests' own.
     batteries: tuple[Battery, ...] = ()
+    study: Study = field(default_factory=Study)
+    staff: tuple[StaffMember, ...] = ()
 
     @property
     def locked(self) -> bool:
@@ -90,6 +107,14 @@ class Settings:
     def battery(self, sitting: Sitting | None) -> Battery | None:
         """The battery that was taken in this sitting, unless staff have deleted it since."""
         return self.battery_named(sitting.battery) if sitting else None
+
+    def battery_of(self, visit: StudyVisit) -> Battery:
+        return self.battery_named(visit.battery) or Battery(visit.battery)
+
+    def name_of_kiosk(self, folder: Path) -> str:
+        """With no name set, it makes one that differs between PCs and says nothing about them."""
+        place = ascii([platform.node(), str(folder.absolute())])
+        return self.kiosk_name or f"kiosk-{zlib.crc32(place.encode()):08x}"
 
 
 def range_of(key: str) -> tuple[int, int]:

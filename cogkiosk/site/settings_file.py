@@ -1,6 +1,8 @@
 """Reads and writes `settings.toml`. No fault in it ever unlocks a locked kiosk."""
 
+import json
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +12,7 @@ from cogkiosk.errors import Cause, UserError, reason
 from cogkiosk.resources import ASSETS
 from cogkiosk.site.settings import Settings
 from cogkiosk.site.settings_text import PLAIN_KEYS, parse_settings
+from cogkiosk.site.study_text import study_table
 from cogkiosk.textfiles import decode, read_bytes
 
 FILE_NAME = "settings.toml"
@@ -21,6 +24,7 @@ _LAST_GOOD = "settings.last-good"
 class Loaded(NamedTuple):
     settings: Settings | None  # None at the first start
     problem: str = ""  # with the file, which is then not in use
+    edits: str = ""  # These were made in the file since the kiosk last read or wrote it.
 
 
 def read_settings(folder: Path) -> Settings:
@@ -40,9 +44,12 @@ def load_settings(folder: Path) -> Loaded:
         if os.path.lexists(path):
             raise
         return Loaded(None)
+    edits = ""
     if text != last_good:
+        with suppress(UserError):
+            edits = changes_between(parse_settings(last_good or ""), settings)
         _replace(folder / _LAST_GOOD, text)
-    return Loaded(settings)
+    return Loaded(settings, edits=edits)
 
 
 def _last_good(folder: Path) -> str | None:
@@ -107,7 +114,28 @@ def _entries(settings: Settings) -> dict[str, Any]:
         for battery in settings.batteries
     ]
     plain = {key: getattr(settings, key) for key in PLAIN_KEYS}
-    return plain | {"tests": tests, "batteries": batteries}
+    study, staff = study_table(settings.study), [vars(member) for member in settings.staff]
+    return plain | {"tests": tests, "batteries": batteries, "study": study, "staff": staff}
+
+
+def changes_between(before: Settings, after: Settings) -> str:
+    """Say what differs, for the audit trail. PINs and the consent text are only named."""
+    old, new = (dict(_flattened("", _entries(settings))) for settings in (before, after))
+    changes = []
+    for key in (key for key in {**old, **new} if old.get(key) != new.get(key)):
+        secret = key.rpartition(".")[2] in ("pin", "consent")
+        changes.append(key if secret else f"{key}: {old.get(key, '–')} → {new.get(key, '–')}")
+    return "; ".join(changes)
+
+
+def _flattened(key: str, value: Any) -> Iterator[tuple[str, str]]:
+    if isinstance(value, list) and all(isinstance(entry, dict) for entry in value):
+        value = {entry["name"]: entry for entry in value}
+    if isinstance(value, dict):
+        for name, own in value.items():
+            yield from _flattened(f"{key}.{name}".lstrip("."), own)
+    else:
+        yield key, value if isinstance(value, str) else json.dumps(value)
 
 
 def _text(path: Path) -> str:

@@ -2,138 +2,120 @@
 
 import re
 import tomllib
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
-from typing import Annotated, Any, get_args
+from dataclasses import replace
+from typing import Annotated, Any
 
 import msgspec
 
 from cogkiosk.errors import UserError
-from cogkiosk.i18n.words import Words
 from cogkiosk.kit.registry import task_named
-from cogkiosk.kit.task import Task
 from cogkiosk.site.pins import is_pin_hash
-from cogkiosk.site.settings import LONGEST_REST_S, MOST_BATTERY_TESTS, Battery, Settings
-from cogkiosk.textfiles import overlong_line, showable
+from cogkiosk.site.settings import (
+    LONGEST_REST_S,
+    MOST_BATTERY_TESTS,
+    Battery,
+    Settings,
+    StaffMember,
+)
+from cogkiosk.site.settings_checks import (
+    a_name,
+    checked,
+    fault,
+    refuse_unknown,
+    typed_settings,
+    under,
+    whole_number,
+)
+from cogkiosk.site.study_text import parse_study
 
-MAX_LINE_LENGTH = 1000  # tomllib's memory grows with the square of a dotted key's length.
+# tomllib's memory grows with the square of a dotted key's length. A longer line is allowed only if
+# it is the consent text, or has as few dots as one of its paragraphs.
+MAX_LINE_LENGTH = 1000
+_MOST_DOTS = 200
 PLAIN_KEYS = [key for key, value in vars(Settings()).items() if isinstance(value, str | int)]
-_IN_WORDS = {
-    "str": "a text in quotes",
-    "int": "a whole number",
-    "float": "a number",
-    "bool": "true or false",
-    "array": "a list in [brackets]",
-    "object": "a table",
-}
 
 
 def parse_settings(text: str) -> Settings:
-    if line := overlong_line(text, MAX_LINE_LENGTH):
-        raise UserError(f"line {line} has more than {MAX_LINE_LENGTH:,} characters")
+    for number, line in enumerate(text.split("\n"), 1):
+        is_prose = line.count(".") <= _MOST_DOTS or re.match(r"""\s*consent\s*=\s*["']""", line)
+        if len(line) > MAX_LINE_LENGTH and not is_prose:
+            raise UserError(f"line {number} has more than {MAX_LINE_LENGTH:,} characters")
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise UserError(f"this is not valid TOML: {error}{_advice(text, str(error))}") from None
-    _refuse_unknown(table, [*PLAIN_KEYS, "tests", "batteries"], "")
+    refuse_unknown(table, [*PLAIN_KEYS, "tests", "batteries", "study", "staff"], "")
     if "mode" not in table:  # A file that was cut short must not mean "personal".
-        raise _fault("mode", "it is missing")
+        raise fault("mode", "it is missing")
     plain = {key: _plain(key, table[key]) for key in PLAIN_KEYS if key in table}
     forms, typed, day_sds = {}, {}, {}
-    for name, entry in _checked("tests", table.get("tests", {}), dict).items():
-        own = _checked(key := f"tests.{name}", entry, dict)
-        with _under(key):
+    for name, entry in checked("tests", table.get("tests", {}), dict).items():
+        own = checked(key := f"tests.{name}", entry, dict)
+        with under(key):
             task = task_named(name)
         if "forms" in own:
-            names = _checked(f"{key}.forms", own.pop("forms"), list[str])
-            with _under(f"{key}.forms"):
+            names = checked(f"{key}.forms", own.pop("forms"), list[str])
+            with under(f"{key}.forms"):
                 forms[name] = tuple(dict.fromkeys(task.form(form).name for form in names))
         if "day_sd" in own and task.headline.has_interval:
             sds = Annotated[float, msgspec.Meta(ge=0, le=task.headline.most_day_sd)]
-            day_sds[name] = _checked(f"{key}.day_sd", own.pop("day_sd"), sds)
+            day_sds[name] = checked(f"{key}.day_sd", own.pop("day_sd"), sds)
         if own:
-            typed[name] = _test_settings(task, own, key)
-    entries = _checked("batteries", table.get("batteries", []), list[dict[str, Any]])
+            typed[name] = typed_settings(
+                task, own, key, ["forms", *["day_sd"] * task.headline.has_interval]
+            )
+    entries = checked("batteries", table.get("batteries", []), list[dict[str, Any]])
     batteries = tuple(_battery(entry, f"batteries[{n}]") for n, entry in enumerate(entries, 1))
     if len({battery.name for battery in batteries}) < len(batteries):
-        raise _fault("batteries", "two have the same name")
+        raise fault("batteries", "two have the same name")
     settings = Settings(**plain, forms=forms, typed=typed, day_sds=day_sds, batteries=batteries)
+    study = parse_study(table.get("study", {}), settings)
+    settings = replace(settings, study=study, staff=_staff(table.get("staff", [])))
     if settings.start_with not in ("", *(battery.name for battery in batteries)):
-        raise _fault("start_with", "it must be the name of a battery in this file, or empty")
+        raise fault("start_with", "it must be the name of a battery in this file, or empty")
     if (settings.locked or settings.pin) and not is_pin_hash(settings.pin):
-        raise _fault("pin", "it is missing or damaged; run `cogkiosk set-pin`")
+        raise fault("pin", "it is missing or damaged; run `cogkiosk set-pin`")
     return settings
 
 
-def _checked(key: str, value: object, kind: Any) -> Any:
-    """msgspec does the checking. Its complaint is reworded for someone who is no programmer."""
-    try:
-        return msgspec.convert(value, kind)
-    except msgspec.ValidationError as error:
-        if wrong_type := re.match(r"Expected `(\w+)`, got", str(error)):
-            rule = _IN_WORDS[wrong_type[1]]
-        elif isinstance(limits := get_args(kind)[-1], msgspec.Meta):
-            longest = limits.max_length
-            rule = (
-                f"at most {longest} characters" if longest else f"from {limits.ge} to {limits.le}"
-            )
-        else:
-            rule = " or ".join(get_args(kind))
-        raise _fault(key, f"it must be {rule}") from None
-
-
 def _plain(key: str, value: Any) -> Any:
-    _checked(key, value, Settings.__annotations__[key])
+    checked(key, value, Settings.__annotations__[key])
     if key == "language" and not re.fullmatch("([a-z]{2,3}(_[A-Za-z0-9]+)*)?", value):
-        raise _fault(key, "it must be a code such as en, sk or da")
+        raise fault(key, "it must be a code such as en, sk or da")
     if isinstance(value, str) and not value.isprintable():
-        raise _fault(key, "it holds a control character; put a Windows path in 'single quotes'")
+        raise fault(key, "it holds a control character; put a Windows path in 'single quotes'")
     return value
 
 
-def _test_settings(task: Task, values: dict[str, Any], key: str) -> dict[str, str]:
-    known = {setting.name: setting for setting in task.setup([], Words()).settings}
-    _refuse_unknown(values, ["forms", *["day_sd"] * task.headline.has_interval, *known], f"{key}.")
-    for name, value in values.items():
-        try:
-            known[name].parse(str(msgspec.convert(value, str | int | float)))
-        except (ValueError, msgspec.ValidationError):
-            raise _fault(f"{key}.{name}", known[name].hint) from None
-    return {name: str(value) for name, value in values.items()}
-
-
 def _battery(entry: dict[str, Any], key: str) -> Battery:
-    _refuse_unknown(entry, Battery.__annotations__, f"{key}.")
-    name = _checked(f"{key}.name", entry.get("name"), str)
-    if not (name.strip() and len(name) <= 40 and name.isprintable()):
-        raise _fault(f"{key}.name", "it must have 1 to 40 characters, none of them invisible")
+    refuse_unknown(entry, Battery.__annotations__, f"{key}.")
+    name = a_name(f"{key}.name", entry.get("name"))
     steps = [
-        text.partition(":") for text in _checked(f"{key}.tests", entry.get("tests", []), list[str])
+        text.partition(":") for text in checked(f"{key}.tests", entry.get("tests", []), list[str])
     ]
-    with _under(f"{key}.tests"):
+    with under(f"{key}.tests"):
         tests = tuple((test, task_named(test).form(form or None).name) for test, _, form in steps)
     if not len(set(tests)) == len(tests) <= MOST_BATTERY_TESTS:
-        raise _fault(f"{key}.tests", f"it may have up to {MOST_BATTERY_TESTS}, and none twice")
-    seconds = Annotated[int, msgspec.Meta(ge=0, le=LONGEST_REST_S)]
-    rest = _checked(f"{key}.rest_seconds", entry.get("rest_seconds", Battery.rest_seconds), seconds)
-    return Battery(name, tests, rest)
+        raise fault(f"{key}.tests", f"it may have up to {MOST_BATTERY_TESTS}, and none twice")
+    rest = entry.get("rest_seconds", Battery.rest_seconds)
+    rules = (
+        checked(f"{key}.{rule}", entry.get(rule, False), bool)
+        for rule in ("always_practise", "pin_to_skip")
+    )
+    return Battery(name, tests, whole_number(f"{key}.rest_seconds", rest, LONGEST_REST_S), *rules)
 
 
-def _refuse_unknown(keys: Collection[str], known: Collection[str], prefix: str) -> None:
-    if unknown := [key for key in keys if key not in known]:
-        raise _fault(prefix + unknown[0], f"there is no such key; choose from {', '.join(known)}")
-
-
-@contextmanager
-def _under(key: str) -> Iterator[None]:
-    try:
-        yield
-    except UserError as error:
-        raise _fault(key, error) from None
-
-
-def _fault(key: str, problem: object) -> UserError:
-    return UserError(showable(f"key '{key[:80]}': {problem}"))  # Both may quote the file.
+def _staff(value: object) -> tuple[StaffMember, ...]:
+    members: list[StaffMember] = []
+    for number, entry in enumerate(checked("staff", value, list[dict[str, Any]]), 1):
+        refuse_unknown(entry, StaffMember.__annotations__, key := f"staff[{number}].")
+        name, pin = a_name(key + "name", entry.get("name")), entry.get("pin", "")
+        if any(name.casefold() == other.name.casefold() for other in members):
+            raise fault(key + "name", "two have the same name")
+        if not is_pin_hash(checked(key + "pin", pin, str)):
+            raise fault(key + "pin", "it is missing or damaged; set it on the staff screens")
+        members.append(StaffMember(name, pin))
+    return tuple(members)
 
 
 def _advice(text: str, complaint: str) -> str:

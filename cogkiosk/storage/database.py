@@ -95,12 +95,6 @@ class Database(Reader):
         with self.transaction() as connection:
             connection.execute(query, values)
 
-    def erase(self, query: str, *values: object) -> None:
-        """Delete, and leave no copy of what was deleted."""
-        with self.erasing() as connection:
-            connection.execute(query, values)
-        self.rebuild_if_small()
-
     def rebuild(self, tick: Callable[[], None] = lambda: None) -> None:
         """Write the file anew, if anything was deleted. Nobody else can write meanwhile.
 

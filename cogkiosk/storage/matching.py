@@ -28,6 +28,7 @@ class _Pair(NamedTuple):
     same_code: bool
     split_from: bool  # One of the two was made for the other, by an earlier merge.
     same_record: bool
+    first_id: int  # It is 2 if they were enrolled under one ID, and 1 if its letter case differed.
     evidence: bool  # This is False if only one of them has ever had a name.
     same_name: bool
     same_uuid: bool
@@ -72,7 +73,8 @@ def match(
         if not pair.evidence:
             person = getattr(pair, pair.nameless)
             rivals = filter(is_open, by_person[pair.nameless, person])
-            if sum(rival.same_record == pair.same_record for rival in rivals) > 1:
+            likeness = pair.same_record, pair.first_id
+            if sum((r.same_record, r.first_id) == likeness for r in rivals) > 1:
                 ambiguous[pair.nameless].add(person)
                 continue
         found.ours[pair.theirs] = pair.ours
@@ -103,8 +105,12 @@ def _candidates(source: Reader, target: Reader, theirs: Record) -> Iterator[tupl
     """Yield those of ours who began as the same record, and then those with the same ID or code."""
     related = holders_of(target, uuids_of(source, theirs["id"]))
     yield from ((ours, True) for ours in related.values())
-    query = "SELECT * FROM profiles WHERE given_id = ? OR code_hash = ? ORDER BY rowid"
-    for ours in map(dict, target.read(query, theirs["given_id"], theirs["code_hash"])):
+    query = (
+        "SELECT * FROM profiles WHERE given_id = ?1 OR code_hash = ?2 OR given_key = ?4"
+        " OR (id_key = ?3 AND given_id IS NOT NULL AND ?1 IS NOT NULL) ORDER BY rowid"
+    )
+    keys = theirs["given_id"], theirs["code_hash"], theirs["id_key"], theirs["given_key"]
+    for ours in map(dict, target.read(query, *keys)):
         # If the other history holds this person too, it holds them as someone else.
         if ours["id"] not in related and (
             ours["code_hash"] or not holders_of(source, uuids_of(target, ours["id"]))
@@ -124,6 +130,7 @@ def _pair(ours: Record, theirs: Record, same_record: bool) -> _Pair | None:
         same_code,
         split_from,
         same_record,
+        first_id=sum(same_record or ours[key] == theirs[key] for key in ("given_id", "given_key")),
         evidence=same_code or bool(our_marks) == bool(their_marks),
         same_name=alike,
         same_uuid=ours["id"] == theirs["id"],

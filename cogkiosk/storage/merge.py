@@ -2,17 +2,21 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from cogkiosk.errors import Cause, UserError
 from cogkiosk.progress import Progress, unwatched
 from cogkiosk.run.records import Profile
-from cogkiosk.storage.damage import description, is_sound, seal
+from cogkiosk.storage.audit import Actor, append, copy_trail
+from cogkiosk.storage.damage import description, seal
 from cogkiosk.storage.database import Database
+from cogkiosk.storage.details import JOINED, values_of
+from cogkiosk.storage.joins import carry_out_joins
+from cogkiosk.storage.merge_corrections import settle_run
+from cogkiosk.storage.merge_details import DetailsCopier
 from cogkiosk.storage.merge_people import People
-from cogkiosk.storage.merge_runs import Copier
+from cogkiosk.storage.merge_report import Finding, Merged
+from cogkiosk.storage.merge_runs import Copier, SharedRun
 from cogkiosk.storage.notices import leave_notice
 from cogkiosk.storage.profiles import keep_numbers_used
 from cogkiosk.storage.reader import Reader
@@ -21,23 +25,9 @@ from cogkiosk.storage.store import Store
 from cogkiosk.storage.trusted_time import check_against
 
 
-@dataclass(frozen=True)
-class Merged:
-    """What became of the file's runs, and how many of its people needed another ID."""
-
-    added: int = 0
-    updated: int = 0
-    known: int = 0
-    deleted: int = 0  # These were left out, since they were deleted here.
-    renamed: int = 0
-    damaged: Sequence[str] = ()  # These describe the runs that were left out as damaged.
-    # These hold the UUIDs of people whom staff should look at.
-    kept_apart: Sequence[tuple[str, str]] = field(default=(), compare=False)
-    two_names: Sequence[str] = ()
-    unsure: Sequence[str] = ()
-
-
-def merge(store: Store, file: Path, progress: Progress = unwatched) -> Merged:
+def merge(
+    store: Store, file: Path, progress: Progress = unwatched, actor: Actor | None = None
+) -> Merged:
     """Add the sound runs that `file` holds and `store` lacks: all of them, or on a failure none."""
     target = store.database
     if target.owns(file):
@@ -64,17 +54,21 @@ def merge(store: Store, file: Path, progress: Progress = unwatched) -> Merged:
                 if fate == "damaged":
                     damaged.append(description(source, run_id))
                 tick()
-            _settle_owners(target, connection, people, copier.shared)
+            findings = _settle(source, target, connection, people, copier.shared)
+            copy_trail(source, connection, people.kept)
+            carry_out_joins(target, connection)  # Entries about a joined record go to its person.
+            if actor:
+                detail = ", ".join(f"{fate}: {count}" for fate, count in sorted(fates.items()))
+                append(connection, actor, "merge", detail=detail)
             _note_deletions(source, connection)
             keep_numbers_used(source, connection)
             check_against(source, target, connection)
             source.check_unchanged()
             tick()
-    _tell_staff(target.folder, people)
-    return Merged(
-        *(fates["added"], fates["updated"], fates["known"], fates["deleted"], people.renamed),
-        *(tuple(damaged), tuple(people.kept_apart), tuple(people.two_names), tuple(people.unsure)),
-    )
+    added, updated, known, deleted = (fates[f] for f in ("added", "updated", "known", "deleted"))
+    merged = Merged(added, updated, known, deleted, people.renamed, tuple(damaged), findings)
+    _tell_staff(target.folder, merged)
+    return merged
 
 
 def adopt(source: Store, target: Store, profile: Profile) -> None:
@@ -85,24 +79,35 @@ def adopt(source: Store, target: Store, profile: Profile) -> None:
             copier.take(connection, run["id"], lambda _: profile.id)
 
 
-def _tell_staff(folder: Path | None, people: People) -> None:
-    if people.kept_apart:
-        leave_notice(folder, "two-people", *(one for pair in people.kept_apart for one in pair))
-    if people.two_names:
-        leave_notice(folder, "two-names", *people.two_names)
-    if people.unsure:
-        leave_notice(folder, "unsure-runs", *people.unsure)
+def _tell_staff(folder: Path | None, merged: Merged) -> None:
+    if pairs := merged.of_kind("kept-apart"):
+        leave_notice(folder, "two-people", *(own for p in pairs for own in (p.other, p.person)))
+    if named_twice := merged.of_kind("two-names"):
+        leave_notice(folder, "two-names", *(finding.person for finding in named_twice))
+    if unsure := merged.of_kind("unsure"):
+        leave_notice(folder, "unsure-runs", *(finding.person for finding in unsure))
 
 
-def _settle_owners(
-    target: Database, connection: sqlite3.Connection, people: People, shared: list[tuple[str, str]]
-) -> None:
-    for run, theirs in shared:
-        row = target.first("SELECT * FROM runs WHERE id = ?", run)
-        owner = row and people.rightful_owner(row["profile"], theirs)
-        if row and owner != row["profile"] and is_sound(target, row):
-            connection.execute("UPDATE runs SET profile = ? WHERE id = ?", (owner, run))
+def _settle(
+    source: Reader,
+    target: Database,
+    connection: sqlite3.Connection,
+    people: People,
+    shared: list[SharedRun],
+) -> tuple[Finding, ...]:
+    """Take in the other kiosk's corrections. Return what staff should know, each thing once."""
+    findings = [own for run in shared for own in settle_run(target, connection, people, run)]
+    copier = DetailsCopier(source, target, connection)
+    for ours, theirs in people.all_kept():
+        copier.take(ours, theirs, people.kept)
+    copier.finish()
+    for ghost in people.all_deleted():  # A deleted person's typed reasons never come back.
+        query = "UPDATE runs SET exclusion = '' WHERE profile = ? AND exclusion != '' RETURNING id"
+        for (run,) in connection.execute(query, [ghost]).fetchall():
             seal(target, connection, run)
+    joined = values_of(target, JOINED)
+    findings = [*people.findings, *findings, *copier.findings, *people.deleted_there()]
+    return tuple(dict.fromkeys(f for f in findings if not joined.keys() & {f.person, f.other}))
 
 
 def _note_deletions(source: Reader, connection: sqlite3.Connection) -> None:
@@ -118,6 +123,7 @@ def _note_deletions(source: Reader, connection: sqlite3.Connection) -> None:
     )
     connection.executemany(
         "INSERT OR IGNORE INTO deleted_profiles SELECT ?1 WHERE NOT EXISTS (SELECT 1 FROM profiles"
-        " WHERE id = ?1 OR given_id = ?1 UNION ALL SELECT 1 FROM aliases WHERE id = ?1)",
+        " WHERE id = ?1 OR given_id = ?1 OR given_key = ?1"
+        " UNION ALL SELECT 1 FROM aliases WHERE id = ?1)",
         source.read("SELECT id FROM deleted_profiles"),
     )

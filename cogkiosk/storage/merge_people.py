@@ -1,16 +1,16 @@
 """Takes in another history's people, and settles whose each shared run is."""
 
-import itertools
 import sqlite3
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from cogkiosk.run.records import MAX_NAME_LENGTH, Profile
 from cogkiosk.storage import rows
 from cogkiosk.storage.edits import Record, both, settled, without_comments
 from cogkiosk.storage.matching import holders_of, match, name_hint, split_uuid, uuids_of
-from cogkiosk.storage.names import fuller, same_name
-from cogkiosk.storage.profiles import search_text
+from cogkiosk.storage.merge_report import Finding
+from cogkiosk.storage.names import fuller, id_key, same_name
+from cogkiosk.storage.profiles import GUEST, free_id, search_text
 from cogkiosk.storage.reader import Reader
 from cogkiosk.storage.retention import stays_deleted
 
@@ -33,10 +33,10 @@ class People:
         self._known_there = set(self._matches.ours.values())
         self._ours: dict[str, str] = {}
         self.renamed = 0
-        # Staff are told of these. They hold our UUIDs.
-        self.kept_apart: list[tuple[str, str]] = []
-        self.two_names: list[str] = []
-        self.unsure: list[str] = []
+        # In a history that has nobody yet, it is no news that someone is new.
+        self._was_empty = not target.first("SELECT 1 FROM profiles WHERE participant != ?", GUEST)
+        self.findings: list[Finding] = []
+        self._deleted_here: set[str] = set()  # These are their UUIDs.
         for person in self._theirs.values():
             tick()
             self._take(person)
@@ -48,6 +48,32 @@ class People:
                 raise self._source.damaged()
             self._take(self._theirs[their_id], for_a_run=True)
         return self._ours[their_id]
+
+    def kept(self, their_id: str) -> str | None:
+        """Our UUID for one of their people, unless that person is deleted or absent here."""
+        return None if their_id in self._deleted_here else self._ours.get(their_id)
+
+    def all_deleted(self) -> list[str]:
+        """Our UUIDs for those who were deleted here, and have come back unnamed for a run."""
+        return [self._ours[own] for own in self._deleted_here if own in self._ours]
+
+    def all_kept(self) -> list[tuple[str, Record]]:
+        return [(ours, own) for own in self._theirs.values() if (ours := self.kept(own["id"]))]
+
+    def deleted_there(self) -> list[Finding]:
+        """Those of our people whom the other kiosk's staff have deleted."""
+        present = {ours for theirs, ours in self._ours.items() if not self._is_ghost(theirs)}
+        found = []
+        for (mark,) in self._source.read("SELECT id FROM deleted_profiles"):
+            query = "SELECT id FROM profiles WHERE given_id = ?1 OR given_key = ?1"
+            holders = [*holders_of(self._target, [mark])]
+            holders += [row[0] for row in self._target.read(query, mark)]
+            found += [own for own in holders if own not in present and not self._deleted([own])]
+        return [Finding("deleted-there", person) for person in dict.fromkeys(found)]
+
+    def _is_ghost(self, their_id: str) -> bool:
+        """True for someone who was deleted there, and has come back unnamed for a new run."""
+        return bool(self._source.first("SELECT 1 FROM deleted_profiles WHERE id = ?", their_id))
 
     def rightful_owner(self, our_id: str, their_id: str) -> str:
         """Our profile for a run that both histories hold, here and there under these two people."""
@@ -69,15 +95,18 @@ class People:
         """Someone who was deleted here comes only for a run that is new here, and unnamed."""
         uuids, known = uuids_of(self._source, theirs["id"]), self._matches.ours.get(theirs["id"])
         related = holders_of(self._target, uuids)
-        deleted = self._deleted(uuids if known in related else [*uuids, theirs["given_id"]])
+        deleted = self._deleted(
+            uuids if known in related else [*uuids, theirs["given_id"], theirs["given_key"]]
+        )
+        if deleted:
+            self._deleted_here.add(theirs["id"])
         if known:
             ours = holders_of(self._target, [known])[known]
             self._update(ours, _unnamed(theirs) if deleted else theirs)
         elif for_a_run or not (deleted or self._is_needless(theirs["id"])):
             own_uuid = {"id": self._free_uuid(theirs)}
             ours = self._add((_unnamed(theirs) if deleted else theirs) | own_uuid)
-            if namesake := self._matches.namesakes.get(theirs["id"]):
-                self.kept_apart.append((namesake, ours["id"]))
+            self.findings += self._about_a_newcomer(ours, theirs)
         else:
             return
         for alias in uuids:
@@ -89,13 +118,22 @@ class People:
                 self._connection.execute(query, [alias])
         self._ours[theirs["id"]] = ours["id"]
 
+    def _about_a_newcomer(self, ours: Record, theirs: Record) -> list[Finding]:
+        if namesake := self._matches.namesakes.get(theirs["id"]):
+            return [Finding("kept-apart", ours["id"], namesake)]
+        if theirs["code_hash"] or theirs["participant"] == GUEST or self._was_empty:
+            return []
+        query = "SELECT id FROM profiles WHERE participant = ? AND id != ?"
+        holder = self._target.first(query, theirs["participant"], ours["id"])
+        return [Finding("unmatched", ours["id"], holder[0] if holder else "")]
+
     def _update(self, ours: Record, theirs: Record) -> None:
         def one_name(our_name: str, their_name: str) -> str:
             if not (our_name and their_name):
                 return our_name or their_name
             if same_name(our_name, their_name):
                 return fuller(our_name, their_name)
-            self.two_names.append(ours["id"])
+            self.findings.append(Finding("two-names", ours["id"]))
             return both(our_name, their_name)
 
         name = settled(without_comments(ours), without_comments(theirs), {"name": one_name})["name"]
@@ -126,13 +164,11 @@ class People:
             participant = f"{ours['participant'][: MAX_NAME_LENGTH - 7]}-{_UNSURE}"
             blank = {"id": holder, "participant": participant, "name": "", "comment": ""}
             self._add(blank | {"identity": _UNSURE})
-        if holder not in self.unsure:
-            self.unsure.append(holder)
+        self.findings.append(Finding("unsure", holder))
         return holder
 
     def _add(self, theirs: Record) -> Record:
-        query = "SELECT 1 FROM profiles WHERE participant = ?"
-        free = next(id_ for id_ in _ids_for(theirs) if not self._target.first(query, id_))
+        free = free_id(self._connection, theirs["id"], theirs["participant"])
         self.renamed += free != theirs["participant"]
         ours = _searchable(theirs | {"participant": free})
         rows.insert(self._connection, "profiles", ours)
@@ -145,18 +181,11 @@ def _person(row: sqlite3.Row) -> Record:
     return dict(row)
 
 
-def _ids_for(person: Record) -> Iterator[str]:
-    """The ending comes from the UUID, so that every kiosk makes the same ID."""
-    yield person["participant"]
-    for number in itertools.count():
-        ending = f"-{person['id'][:4]}{number or ''}"
-        yield person["participant"][: MAX_NAME_LENGTH - len(ending)] + ending
-
-
 def _unnamed(person: Record) -> Record:
     # With no marks, the blanks never count as an edit of the name where it is still kept.
     return person | {"name": "", "comment": "", "edits": "", "name_hint": name_hint(person)}
 
 
 def _searchable(person: Record) -> Record:
-    return person | {"search": search_text(Profile(*(person[field] for field in Profile._fields)))}
+    profile = Profile(*(person[field] for field in Profile._fields))
+    return person | {"search": search_text(profile), "id_key": id_key(profile.participant)}

@@ -3,7 +3,7 @@
 import sqlite3
 import uuid
 from collections.abc import Callable, Iterator
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from cogkiosk.storage import rows
 from cogkiosk.storage.damage import is_sound, seal
@@ -11,22 +11,33 @@ from cogkiosk.storage.edits import Record, both, settled
 from cogkiosk.storage.reader import DamagedRunError, Reader
 from cogkiosk.storage.retention import stays_deleted
 from cogkiosk.storage.run_rows import checked_attempts, decode_run
-from cogkiosk.storage.runs import SCORE_COLUMNS
+from cogkiosk.storage.runs import CORRECTED, SCORE_COLUMNS
+from cogkiosk.storage.stamps import run_stamps_from
 from cogkiosk.storage.trusted_time import NOT_YET
 
 Fate = Literal["added", "updated", "known", "deleted", "damaged"]
 
 # These may differ between two copies of a run.
 _OUR_OWN = {"seal": None, "trials_seal": None, "damaged": 0, "kept_since": None, "clock_jump": None}
-_PLACE = ("id", "profile", "fork_of", *_OUR_OWN)
+_PLACE = ("id", "fork_of", "stamps", *CORRECTED, *_OUR_OWN)
 _NO_NEWS = (*_PLACE, *SCORE_COLUMNS)  # Each kiosk renews its own copy of the scores.
 _STAGES = ("running", "stopped", "finished")
+
+
+class SharedRun(NamedTuple):
+    """Their side of a run that is here too, as far as staff can correct it."""
+
+    our_id: str
+    profile: str
+    visit: str
+    exclusion: str | None
+    stamps: str
 
 
 class Copier:
     def __init__(self, source: Reader, target: Reader, *, same_clock: bool = False) -> None:
         self._source, self._target, self._same_clock = source, target, same_clock
-        self.shared: list[tuple[str, str]] = []  # Each has our UUID for a run, and their owner.
+        self.shared: list[SharedRun] = []
         self._select = f"SELECT {', '.join(rows.columns(target, 'runs'))} FROM runs"
         attempt = [name for name in rows.columns(target, "attempts") if name != "run"]
         self._attempts = f"SELECT {', '.join(attempt)} FROM attempts WHERE run = ? ORDER BY number"
@@ -46,8 +57,14 @@ class Copier:
         same = all(ours[name] == value for name, value in theirs.items() if name not in _NO_NEWS)
         if not (same and theirs["status"] == "finished" and ours["damaged"] == 0):
             return None
-        self.shared.append((ours["id"], theirs["profile"]))
+        # A correction is taken from a copy only if that copy's seal holds.
+        if any(ours[name] != theirs[name] for name in ("stamps", "visit", "exclusion")):
+            return None
+        self._share(ours["id"], theirs)
         return "known"
+
+    def _share(self, our_id: str, theirs: Record) -> None:
+        self.shared.append(SharedRun(our_id, *(theirs[name] for name in SharedRun._fields[1:])))
 
     def take(self, connection: sqlite3.Connection, run: str, owner: Callable[[str], str]) -> Fate:
         """`owner` turns their profile into ours, and is asked only if the run is added."""
@@ -68,10 +85,11 @@ class Copier:
             held = list(self._target.read(self._attempts, ours["id"]))
             parting = next((b for a, b in zip(held, attempts, strict=False) if _differ(a, b)), None)
             if parting is None:
-                self.shared.append((ours["id"], theirs["profile"]))
+                self._share(ours["id"], theirs)
                 fate = self._update(connection, ours, held, theirs, attempts)
                 seal(self._target, connection, ours["id"])
-                return fate
+                here, there = (run_stamps_from(own["stamps"]) for own in (ours, theirs))
+                return "updated" if any(there[kind] - here[kind] for kind in here) else fate
             if ours["id"] == run:  # both kiosks went on with it: neither's answers may be lost
                 fork = uuid.uuid5(uuid.NAMESPACE_OID, f"{run}{tuple(parting)}")
                 place = {"id": str(fork), "fork_of": root}
@@ -108,7 +126,8 @@ class Copier:
         try:
             decode_run(ours)  # If only its trials are damaged, what was typed here since stays.
             changes = settled(dict(ours), theirs, {"tag": both, "comment": both})
-            changes["profile"] = ours["profile"]
+            changes |= {name: ours[name] for name in ("stamps", *CORRECTED)}
+            self._share(ours["id"], theirs)
         except DamagedRunError:
             changes = {"profile": owner(theirs["profile"])}
         connection.execute("DELETE FROM runs WHERE id = ?", [ours["id"]])

@@ -166,4 +166,69 @@ MIGRATIONS: Sequence[str] = (
         ON CONFLICT (name) DO UPDATE SET value = max(value + 0, excluded.value + 0);
     END;
     """,
+    """
+    ALTER TABLE runs ADD COLUMN visit TEXT NOT NULL DEFAULT '';
+    ALTER TABLE runs ADD COLUMN exclusion TEXT;  -- the reason, if the run is excluded
+    ALTER TABLE runs ADD COLUMN kiosk TEXT NOT NULL DEFAULT '';
+    ALTER TABLE runs ADD COLUMN started_by TEXT NOT NULL DEFAULT '';
+    ALTER TABLE runs ADD COLUMN stamps TEXT NOT NULL DEFAULT '';  -- see stamps.py
+    CREATE TRIGGER unseal_corrected_run AFTER UPDATE OF visit, exclusion, kiosk, started_by, stamps
+    ON runs WHEN old.seal IS NOT NULL BEGIN
+        UPDATE runs SET seal = NULL WHERE rowid = new.rowid;
+    END;
+    CREATE INDEX runs_of_test ON runs (test, started_utc);
+    CREATE INDEX runs_of_visit ON runs (visit, started_utc);
+    CREATE INDEX runs_that_count ON runs
+    (visit, profile, test, form, started_utc, utc_offset_minutes, status, exclusion, damaged)
+    WHERE status = 'finished' AND exclusion IS NULL AND damaged = 0;
+
+    ALTER TABLE profiles ADD COLUMN id_key TEXT NOT NULL DEFAULT '';  -- the ID without capitals
+    ALTER TABLE profiles ADD COLUMN given_key TEXT;  -- as given_id, but for any letter case
+    UPDATE profiles SET id_key = id_key(participant),
+        given_key = CASE WHEN given_id IS NOT NULL THEN hashed_key(participant) END;
+    CREATE INDEX profiles_by_given_key ON profiles (given_key);
+    CREATE INDEX profiles_by_id_key ON profiles (id_key);
+    CREATE TABLE details (  -- see details.py
+        profile TEXT NOT NULL REFERENCES profiles ON DELETE CASCADE,
+        name TEXT NOT NULL,
+        value TEXT NOT NULL,
+        stamps TEXT NOT NULL,
+        PRIMARY KEY (profile, name)
+    ) WITHOUT ROWID;
+    CREATE INDEX details_by_name ON details (name);
+
+    CREATE TABLE audit (
+        id TEXT PRIMARY KEY,
+        time TEXT NOT NULL,
+        who TEXT NOT NULL,
+        kiosk TEXT NOT NULL,
+        action TEXT NOT NULL,
+        participant TEXT NOT NULL,  -- the ID as it was then
+        run TEXT NOT NULL,
+        visit TEXT NOT NULL,
+        detail TEXT NOT NULL,
+        reason TEXT NOT NULL,
+        profile TEXT NOT NULL,
+        other TEXT NOT NULL,  -- a second person, such as the one from whom a run was moved
+        utc REAL NOT NULL
+    );
+    CREATE INDEX audit_by_time ON audit (utc);
+    CREATE INDEX audit_of_profile ON audit (profile);
+    CREATE INDEX audit_of_other ON audit (other);
+    CREATE INDEX audit_of_run ON audit (run);
+    CREATE TRIGGER audit_stays BEFORE DELETE ON audit BEGIN
+        SELECT RAISE(ABORT, 'the audit trail cannot be edited');
+    END;
+    CREATE TRIGGER audit_holds BEFORE UPDATE ON audit WHEN new.reason NOT IN ('', old.reason)
+        OR (new.id, new.time, new.who, new.kiosk, new.action, new.participant, new.run, new.visit,
+            new.detail, new.utc) != (old.id, old.time, old.who, old.kiosk, old.action,
+            old.participant, old.run, old.visit, old.detail, old.utc)
+    BEGIN
+        SELECT RAISE(ABORT, 'the audit trail cannot be edited');
+    END;
+    CREATE TRIGGER forget_reasons BEFORE DELETE ON profiles BEGIN
+        UPDATE audit SET reason = '' WHERE profile = old.id OR other = old.id
+            OR run IN (SELECT id FROM runs WHERE profile = old.id);
+    END;
+    """,
 )

@@ -1,5 +1,6 @@
 """Tells whether two spellings are the same name."""
 
+import hashlib
 import re
 import unicodedata
 import zlib
@@ -18,6 +19,16 @@ def folded(text: str) -> str:
 
     # Other scripts stay as they are, since different names there can sound the same.
     return "".join(anyascii(c) if "LATIN" in unicodedata.name(c, "") else c for c in text)
+
+
+def id_key(participant: str) -> str:
+    """Two IDs with the same key are one ID, since their letter case makes no difference."""
+    return unicodedata.normalize("NFC", participant).casefold()
+
+
+def hashed_key(participant: str) -> str:
+    """This may outlast a deletion, to keep the person out of later imports and merges."""
+    return hashlib.sha256(f"key\n{id_key(participant)}".encode()).hexdigest()[:24]
 
 
 def same_name(one: str, other: str) -> bool:

@@ -5,13 +5,14 @@ import itertools
 import secrets
 import sqlite3
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from cogkiosk.errors import UserError
 from cogkiosk.i18n.words import Words
-from cogkiosk.run.records import Profile
+from cogkiosk.run.records import MAX_NAME_LENGTH, Details, Profile
 from cogkiosk.storage.database import Database
-from cogkiosk.storage.names import folded, hint_of, same_name
+from cogkiosk.storage.details import JOINED, details_of
+from cogkiosk.storage.names import folded, hashed_key, hint_of, id_key, same_name
 from cogkiosk.storage.reader import Reader
 
 GUEST = "guest"
@@ -19,9 +20,14 @@ LAST_NUMBER = "last_participant_number"
 
 _SELECT = "SELECT id, participant, name, comment FROM profiles"
 _INSERT = (
-    "INSERT INTO profiles (id, participant, name, comment, code_hash, search, given_id, identity)"
-    " VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+    "INSERT INTO profiles"
+    " (id, participant, name, comment, code_hash, search, given_id, identity, id_key, given_key)"
+    " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 )
+# A record that has been joined to another is hidden. joins.py says why it stays.
+_JOINS = f"details WHERE name = '{JOINED}' AND value IN (SELECT id FROM profiles)"
+_NOT_JOINED = f"id NOT IN (SELECT profile FROM {_JOINS})"
+_LISTED = f"code_hash IS NULL AND {_NOT_JOINED}"
 
 
 class Profiles:
@@ -29,20 +35,22 @@ class Profiles:
         self._database = database
 
     def all(self) -> list[Profile]:
-        return self._read(f"{_SELECT} ORDER BY rowid")
+        return self._read(f"{_SELECT} WHERE {_NOT_JOINED} ORDER BY rowid")
 
     def listed(self) -> list[Profile]:
         """All but library visitors, who are reached by their codes alone."""
-        query = f"{_SELECT} WHERE code_hash IS NULL ORDER BY rowid"
-        return self._read(query)
+        return self._read(f"{_SELECT} WHERE {_LISTED} ORDER BY rowid")
 
-    def search(self, text: str, count: int, skipped: int = 0) -> list[Profile]:
-        """By a part of the ID or name, in the order of the IDs. Library visitors are not listed."""
+    def search(self, text: str) -> list[str]:
+        """The UUIDs of listed people with this in their ID or name, in the order of the IDs."""
         query = (
-            f"{_SELECT} WHERE instr(search, ?) AND code_hash IS NULL"
-            " ORDER BY +participant LIMIT ? OFFSET ?"  # the plus: a scan beats the index
+            f"SELECT id FROM profiles WHERE instr(search, ?) AND {_LISTED}"
+            " ORDER BY +id_key, participant"  # The plus makes it scan, which beats the index.
         )
-        return self._read(query, folded(text), count, skipped)
+        return [row[0] for row in self._database.read(query, folded(text))]
+
+    def details(self, profile_id: str) -> Details:
+        return details_of(self._database, profile_id)
 
     def get(self, profile_id: str) -> Profile | None:
         return self._first("id = ?", profile_id)
@@ -66,7 +74,35 @@ class Profiles:
             return connection.executemany(f"{_INSERT} ON CONFLICT DO NOTHING", rows).rowcount
 
     def find(self, participant: str) -> Profile | None:
-        return self._first("participant = ?", participant)
+        """An ID matches whatever its letter case, and an ID that was joined leads to its person."""
+        query = f"{_SELECT} WHERE id_key = ? ORDER BY participant != ?, participant LIMIT 1"
+        found = self._read(query, id_key(participant), participant)
+        return self.whole(found[0]) if found else None
+
+    def whole(self, person: Profile) -> Profile:
+        """The person whom this record has been joined to, or else the record itself."""
+        query = f"SELECT value FROM {_JOINS} AND profile = ?"
+        while row := self._database.first(query, person.id):
+            person = self.by_id(row[0])
+        return person
+
+    def once_called(self, participant: str, name: str) -> Profile | None:
+        """Someone who was enrolled under this ID, which has been corrected since."""
+        for person in self._read(f"{_SELECT} WHERE given_key = ?", hashed_key(participant)):
+            if not (name and person.name) or same_name(name, person.name):
+                return self.whole(person)
+        return None
+
+    def was_deleted(self, participant: str) -> bool:
+        query = "SELECT 1 FROM deleted_profiles WHERE id IN (?, ?)"
+        return bool(self._database.first(query, _hashed(participant), hashed_key(participant)))
+
+    def case_twins(self) -> list[tuple[Profile, Profile]]:
+        """Version 0.1.0 told `c01` from `C01`, so an older history may hold both."""
+        twins = "SELECT id_key FROM profiles GROUP BY id_key HAVING count(*) > 1"
+        query = f"{_SELECT} WHERE id_key IN ({twins}) AND {_LISTED} ORDER BY id_key, participant"
+        pairs = itertools.pairwise(self._read(query))
+        return [(a, b) for a, b in pairs if id_key(a.participant) == id_key(b.participant)]
 
     def find_or_add(self, participant: str) -> Profile:
         return self.find(participant) or self._add(participant, "")
@@ -75,7 +111,8 @@ class Profiles:
         """A name alone finds only a profile that was made by name, never a study's participant."""
         if participant:
             return self.find(participant)
-        return self._first("name = ? AND participant GLOB 'p[0-9][0-9][0-9]*'", name)
+        found = self._first("name = ? AND participant GLOB 'p[0-9][0-9][0-9]*'", name)
+        return found and self.whole(found)
 
     def identify(self, participant: str | None, name: str, t: Words) -> Profile:
         """Find or add someone by ID, by name or by both. It never replaces a name."""
@@ -104,28 +141,19 @@ class Profiles:
         return self.save(profile._replace(name=name))
 
     def save(self, profile: Profile) -> Profile:
-        self._database.erase(
-            "UPDATE profiles SET name = ?1, comment = ?2, search = ?3, name_hint = ?4,"
-            " identity = CASE identity WHEN '' THEN ?5 ELSE identity END WHERE id = ?6",
-            *(profile.name, profile.comment, search_text(profile), self._hint(profile)),
-            *(_new_identity(profile), profile.id),
-        )
+        with self._database.erasing() as connection:
+            write_profile(connection, profile)
+        self._database.rebuild_if_small()
         return profile
 
-    def _hint(self, profile: Profile) -> str:
-        """If a name is cleared, a merge must still not take this person for someone else."""
-        old = self._database.first("SELECT name, name_hint FROM profiles WHERE id = ?", profile.id)
-        if profile.name or not old:
-            return ""
-        return hint_of(old["name"]) if old["name"] else str(old["name_hint"])
-
     def _was_used(self, participant: str) -> bool:
-        query = "SELECT 1 FROM deleted_profiles WHERE id = ?"
-        return bool(self.find(participant) or self._database.first(query, _hashed(participant)))
+        return bool(self.find(participant)) or self.was_deleted(participant)
 
     def delete(self, profile: Profile) -> None:
         """Delete a person with all of their runs."""
-        self._database.erase("DELETE FROM profiles WHERE id = ?", profile.id)
+        with self._database.erasing() as connection:
+            delete_person(connection, profile.id)
+        self._database.rebuild_if_small()
 
     def _first(self, condition: str, value: str) -> Profile | None:
         return next(iter(self._read(f"{_SELECT} WHERE {condition} LIMIT 1", value)), None)
@@ -139,6 +167,79 @@ class Profiles:
         profile = Profile(str(uuid.uuid4()), participant, name)
         self._database.write(_INSERT, *_row(profile, code_hash, given=given))
         return profile
+
+
+def add_person(
+    connection: sqlite3.Connection, participant: str, name: str, comment: str
+) -> Profile:
+    profile = Profile(str(uuid.uuid4()), participant, name, comment)
+    connection.execute(_INSERT, _row(profile))
+    return profile
+
+
+def write_profile(connection: sqlite3.Connection, profile: Profile) -> None:
+    query = "SELECT name, name_hint FROM profiles WHERE id = ?"
+    old, hint = connection.execute(query, [profile.id]).fetchone(), ""
+    if old and not profile.name:  # A merge must still not take this person for someone else.
+        hint = hint_of(old["name"]) if old["name"] else old["name_hint"]
+    connection.execute(
+        "UPDATE profiles SET name = ?1, comment = ?2, search = ?3, name_hint = ?4,"
+        " identity = CASE identity WHEN '' THEN ?5 ELSE identity END WHERE id = ?6",
+        (*profile[2:], search_text(profile), hint, _new_identity(profile), profile.id),
+    )
+
+
+def give_id(connection: sqlite3.Connection, profile_id: str, participant: str) -> None:
+    """Give the person this ID. A hidden record that has it, or a twin of it, makes way."""
+    query = f"SELECT id, participant FROM profiles WHERE id_key = ? AND NOT {_NOT_JOINED}"
+    for hidden, own in connection.execute(query, [id_key(participant)]).fetchall():
+        if hidden != profile_id:
+            set_id(connection, hidden, free_id(connection, hidden, own))
+    set_id(connection, profile_id, participant)
+    query = "UPDATE profiles SET given_id = ?, given_key = ? WHERE id = ? AND given_id IS NULL"
+    connection.execute(query, (_hashed(participant), hashed_key(participant), profile_id))
+
+
+def set_id(connection: sqlite3.Connection, profile_id: str, participant: str) -> None:
+    query = "SELECT participant, name FROM profiles WHERE id = ?"
+    old, name = connection.execute(query, [profile_id]).fetchone()
+    search = search_text(Profile(profile_id, participant, name))
+    connection.execute(
+        "UPDATE profiles SET participant = ?, id_key = ?, search = ? WHERE id = ?",
+        (participant, id_key(participant), search, profile_id),
+    )
+    query = "UPDATE preferences SET value = ? WHERE name = 'participant' AND value = ?"
+    connection.execute(query, (participant, old))
+
+
+def free_id(connection: sqlite3.Connection, profile_id: str, wanted: str) -> str:
+    """The wanted ID, with an ending if it is taken. Every kiosk makes the same ending."""
+
+    def choices() -> Iterator[str]:
+        yield wanted
+        for number in itertools.count():
+            ending = f"-{profile_id[:4]}{number or ''}"
+            yield wanted[: MAX_NAME_LENGTH - len(ending)] + ending
+
+    query = "SELECT 1 FROM profiles WHERE participant = ?"
+    return next(own for own in choices() if not connection.execute(query, [own]).fetchone())
+
+
+def records_of(connection: sqlite3.Connection, profile_id: str) -> list[str]:
+    """The UUIDs of a person, and of every record that has been joined to them."""
+    query = (
+        "WITH RECURSIVE parts (id) AS (SELECT ? UNION SELECT profile FROM details"
+        f" JOIN parts ON value = parts.id WHERE name = '{JOINED}') SELECT id FROM parts"
+    )
+    return [row[0] for row in connection.execute(query, [profile_id])]
+
+
+def delete_person(connection: sqlite3.Connection, profile_id: str) -> None:
+    for record in records_of(connection, profile_id):
+        query = "DELETE FROM profiles WHERE id = ? RETURNING participant, given_key"
+        for participant, given_key in connection.execute(query, [record]).fetchall():
+            keys = [[given_key], [hashed_key(participant)]] if given_key else []
+            connection.executemany("INSERT OR IGNORE INTO deleted_profiles VALUES (?)", keys)
 
 
 def last_number(history: Reader) -> int:
@@ -167,7 +268,8 @@ def _row(
     given_id = None
     if given and profile.participant != GUEST:
         given_id = _hashed(profile.participant)
-    return *profile, code_hash, search_text(profile), given_id, _new_identity(profile)
+    keys = id_key(profile.participant), given_id and hashed_key(profile.participant)
+    return *profile, code_hash, search_text(profile), given_id, _new_identity(profile), *keys
 
 
 def _hashed(participant: str) -> str:

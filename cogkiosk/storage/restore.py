@@ -13,6 +13,7 @@ from cogkiosk.durable import flush_file, put_in_place
 from cogkiosk.errors import Cause, UserError, reason
 from cogkiosk.progress import Progress, unwatched
 from cogkiosk.storage import schema
+from cogkiosk.storage.audit import copy_trail
 from cogkiosk.storage.daily_backups import daily_backups, glance_at, other_copies
 from cogkiosk.storage.damage import SUSPECT, damaged_runs, description
 from cogkiosk.storage.database import (
@@ -80,6 +81,7 @@ def restore(folder: Path, file: Path, today: date, progress: Progress = unwatche
             with explained(draft), closing(sqlite3.connect(draft)) as connection:
                 with suppress(UserError), connection:
                     keep_numbers_used(present, connection)
+                    copy_trail(present, connection)  # Going back must not erase what was done.
                 present.copy_to(scratch / "present", lambda: progress(1, 3))
                 aside.parent.mkdir()
                 put_in_place(scratch / "present", aside)

@@ -7,9 +7,10 @@ from datetime import UTC, datetime, timedelta
 from cogkiosk.progress import Progress, unwatched
 from cogkiosk.storage.database import Database
 from cogkiosk.storage.notices import leave_notice
-from cogkiosk.storage.profiles import GUEST
+from cogkiosk.storage.profiles import GUEST, records_of
 from cogkiosk.storage.reader import DamagedRunError, Reader
 from cogkiosk.storage.run_rows import decode_run, utc_text
+from cogkiosk.storage.runs import delete_run
 from cogkiosk.storage.store import Store
 from cogkiosk.storage.trusted_time import DAY_S, NOT_YET, Reading, doubt_impossible_dates
 
@@ -21,14 +22,13 @@ _DUE = (
 )
 
 
-def apply_limit(store: Store, reading: Reading, days: int, progress: Progress = unwatched) -> None:
-    """Delete what is older than `days` in trusted time. With 0 days, everything is kept."""
+def apply_limit(store: Store, reading: Reading, days: int, progress: Progress = unwatched) -> int:
+    """Delete the runs older than `days` in trusted time, and count them. 0 days keeps all."""
     doubt_impossible_dates(store.database, reading)
     limit = reading.trusted - days * DAY_S if days else 0
     if days or store.database.preference(_LIMIT):
         store.database.remember(_LIMIT, str(limit))
-    if days:
-        expire(store, datetime.fromtimestamp(limit, UTC), progress)
+    return expire(store, datetime.fromtimestamp(limit, UTC), progress) if days else 0
 
 
 def stays_deleted(history: Reader, run: str) -> bool:
@@ -87,7 +87,7 @@ def _delete_one(database: Database, connection: sqlite3.Connection, limit: tuple
         if not connection.execute(query, (NOT_YET, row["id"])).rowcount:
             raise database.damaged() from None
         return True
-    if not connection.execute("DELETE FROM runs WHERE id = ?", [row["id"]]).rowcount:
+    if not delete_run(connection, row["id"]):
         raise database.damaged()
     connection.execute("UPDATE deleted_runs SET aged_from = ? WHERE id = ?", (aged_from, row["id"]))
     _delete_if_left_without_runs(connection, row["profile"])
@@ -96,14 +96,17 @@ def _delete_one(database: Database, connection: sqlite3.Connection, limit: tuple
 
 def _delete_if_left_without_runs(connection: sqlite3.Connection, profile: str) -> None:
     """Nobody asked for this deletion, so a later run from another kiosk may bring them back."""
-    fresh_marks = connection.execute(
-        "SELECT id FROM (SELECT ?1 AS id UNION SELECT id FROM aliases WHERE profile = ?1"
-        " UNION SELECT given_id FROM profiles WHERE id = ?1) WHERE id NOT IN deleted_profiles",
-        [profile],
-    ).fetchall()
-    connection.execute(  # The guest is nobody, and the open kiosk goes on using that profile.
-        "DELETE FROM profiles WHERE id = ? AND participant != ?"
-        " AND NOT EXISTS (SELECT 1 FROM runs WHERE profile = profiles.id)",
-        (profile, GUEST),
+    query = (  # The guest is nobody, and the open kiosk goes on using that profile.
+        "SELECT 1 FROM profiles WHERE id = ? AND participant != ?"
+        " AND NOT EXISTS (SELECT 1 FROM runs WHERE profile = profiles.id)"
     )
-    connection.executemany("DELETE FROM deleted_profiles WHERE id = ?", fresh_marks)
+    if not connection.execute(query, (profile, GUEST)).fetchone():
+        return
+    for record in records_of(connection, profile):
+        fresh_marks = connection.execute(
+            "SELECT id FROM (SELECT ?1 AS id UNION SELECT id FROM aliases WHERE profile = ?1"
+            " UNION SELECT given_id FROM profiles WHERE id = ?1) WHERE id NOT IN deleted_profiles",
+            [record],
+        ).fetchall()
+        connection.execute("DELETE FROM profiles WHERE id = ?", [record])
+        connection.executemany("DELETE FROM deleted_profiles WHERE id = ?", fresh_marks)

@@ -13,8 +13,9 @@ from cogkiosk.storage import seals
 from cogkiosk.storage.reader import UNREADABLE, DamagedRunError, Reader
 
 _TEXTS = ("id", "profile", "test", "form", "app_version", "language", "status", "tag", "comment")
+_TEXTS_OF_A_STUDY = ("visit", "kiosk", "started_by")
 _NUMBERS = ("task_version", "seed", "refresh_hz", "display_delay_ms", "scorer_version")
-_PLAIN = (*_TEXTS, *_NUMBERS, "input", "field_degrees")
+_PLAIN = (*_TEXTS, *_NUMBERS, *_TEXTS_OF_A_STUDY, "input", "field_degrees", "exclusion")
 _SITTING = ("sitting", "battery", "battery_size")
 _FLAGS = ("with_practice", "precise", "simulated", "playing", "resumed")
 _LONGEST_FRAME_S = (2**32 - 1) / 1e6
@@ -104,7 +105,7 @@ def _run(row: sqlite3.Row) -> Run:
     fields = {name: row[name] for name in _PLAIN}
     fields.update({name: bool(row[name]) for name in _FLAGS})
     if not (
-        all(type(fields[name]) is str for name in _TEXTS)
+        all(type(fields[name]) is str for name in _TEXTS + _TEXTS_OF_A_STUDY)
         and all(type(fields[name]) in (int, float) for name in _NUMBERS)
         and fields["status"] in get_args(Status)
     ):

@@ -11,6 +11,7 @@ from cogkiosk.storage.database import Database
 from cogkiosk.storage.reader import DamagedRunError
 from cogkiosk.storage.run_rows import encode_run, pack_frames, read_attempts, utc_text
 
+CORRECTED = ("profile", "visit", "exclusion")
 SCORE_COLUMNS = ("scores", "warnings", "scorer_version")
 _SET_SCORES = ", ".join(f"{column} = ?" for column in SCORE_COLUMNS)
 
@@ -21,7 +22,13 @@ class Runs:
 
     def save(self, run: Run) -> None:
         columns = encode_run(run)
-        changes = ", ".join(f"{column} = excluded.{column}" for column in columns)
+        # A correction that staff have made since this copy was read must stay.
+        changes = ", ".join(
+            f"{name} = CASE stamps WHEN '' THEN excluded.{name} ELSE {name} END"
+            if name in CORRECTED
+            else f"{name} = excluded.{name}"
+            for name in columns
+        )
         with self._database.transaction() as connection:
             connection.execute(
                 f"INSERT INTO runs ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
@@ -78,33 +85,38 @@ class Runs:
         return ((number, self.recording(run, number)) for number in self.recorded(run))
 
     def delete(self, run: Run) -> None:
-        self._database.erase("DELETE FROM runs WHERE id = ?", run.id)
+        with self._database.erasing() as connection:
+            delete_run(connection, run.id)
+        self._database.rebuild_if_small()
+
+    def _where(self, which: str, *values: object) -> Iterator[Run]:
+        return sound_runs(self._database, which, *values)
 
     def all(self) -> Iterator[Run]:
         """Every run, oldest first."""
-        return sound_runs(self._database, "1 ORDER BY started_utc, rowid")
+        return self._where("1 ORDER BY started_utc, rowid")
 
     def by_id(self, run_id: str) -> Run | None:
-        return next(iter(list(sound_runs(self._database, "id = ?", run_id))), None)
+        return next(iter(list(self._where("id = ?", run_id))), None)
 
     def of(self, profile: str) -> list[Run]:
         """One person's runs, newest first."""
         which = "profile = ? ORDER BY started_utc DESC, rowid DESC"
-        return list(sound_runs(self._database, which, profile))
+        return list(self._where(which, profile))
 
     def newest(self, count: int, skipped: int = 0) -> list[Run]:
         which = "1 ORDER BY started_utc DESC, rowid DESC LIMIT ? OFFSET ?"
-        return list(sound_runs(self._database, which, count, skipped))
+        return list(self._where(which, count, skipped))
 
     def interrupted(self, profile: str) -> list[Run]:
         """The runs that this person began, and neither finished nor stopped, newest first."""
         which = "profile = ? AND status = 'running' AND NOT simulated ORDER BY rowid DESC"
-        return list(sound_runs(self._database, which, profile))
+        return list(self._where(which, profile))
 
     def has_taken(self, profile: str, test: str, form: str) -> bool:
         """Whether the person themself has finished this form before."""
         query = (
-            "SELECT 1 FROM runs WHERE profile = ? AND test = ? AND form = ?"
+            "SELECT 1 FROM runs WHERE profile = ? AND +test = ? AND form = ?"
             " AND status = 'finished' AND NOT simulated LIMIT 1"
         )
         return any(self._database.read(query, profile, test, form))
@@ -116,6 +128,12 @@ class Runs:
         except DamagedRunError:
             set_aside(self._database, run.id)
             raise
+
+
+def delete_run(connection: sqlite3.Connection, run: str) -> bool:
+    """Return False if there was no such run."""
+    connection.execute("UPDATE audit SET reason = '' WHERE run = ?", [run])
+    return bool(connection.execute("DELETE FROM runs WHERE id = ?", [run]).rowcount)
 
 
 def _insert(connection: sqlite3.Connection, run: Run, attempt: Attempt, now: datetime) -> None:

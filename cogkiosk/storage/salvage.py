@@ -11,7 +11,9 @@ from typing import Any
 from cogkiosk.errors import Cause, UserError, reason
 from cogkiosk.progress import Progress, unwatched
 from cogkiosk.storage import schema
-from cogkiosk.storage.merge import Merged, merge
+from cogkiosk.storage.audit import Actor
+from cogkiosk.storage.merge import merge
+from cogkiosk.storage.merge_report import Merged
 from cogkiosk.storage.reader import DamagedError, explained, tolerate_broken_text
 from cogkiosk.storage.scratch import scratch_folder
 from cogkiosk.storage.source import copy_file, opened
@@ -23,7 +25,12 @@ _PAGE_BYTES = 4096
 
 
 def salvage(
-    store: Store, file: Path, progress: Progress = unwatched, *, with_deletions: bool = False
+    store: Store,
+    file: Path,
+    progress: Progress = unwatched,
+    actor: Actor | None = None,
+    *,
+    with_deletions: bool = False,
 ) -> Merged:
     """Merge in whatever can still be read. The damaged file is left as it is.
 
@@ -34,7 +41,7 @@ def salvage(
     try:
         with scratch_folder(store.database.path.parent) as scratch:
             clean = readable_copy(file, scratch, lambda: progress(0, 1))
-            merged = merge(store, clean, progress)
+            merged = merge(store, clean, progress, actor)
             if with_deletions:
                 _repeat_deletions(store, clean)
             return merged
@@ -134,8 +141,12 @@ def _copy_readable(copy: Path, clean: Path, tick: Callable[[], None]) -> None:
         for table in ("aliases", "deleted_profiles", "deleted_runs", "preferences"):
             for row in _until_damage(old, f"SELECT * FROM {table}"):
                 keep(table, row)
-        for row in _around_damage(old, "recordings"):
-            keep("recordings", row)
+        for row in _until_damage(old, "SELECT * FROM details"):
+            if all(isinstance(value, str) for value in row):
+                keep("details", row)
+        for table in ("recordings", "audit"):
+            for row in _around_damage(old, table):
+                keep(table, row)
         for row in _around_damage(old, "profiles"):
             if all(isinstance(value, str | None) for value in row):
                 keep("profiles", row)
@@ -151,6 +162,7 @@ def _copy_readable(copy: Path, clean: Path, tick: Callable[[], None]) -> None:
             "UPDATE profiles SET identity = replace(edits, ' ', '')"
             " WHERE name != '' AND identity = ''"
         )
+        new.execute("UPDATE profiles SET id_key = id_key(participant)")
         # A run whose person cannot be read is kept under an ID that says so.
         new.execute(
             "INSERT OR IGNORE INTO profiles (id, participant, name, comment, search, edits)"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cogkiosk.errors import Cause, UserError
 from cogkiosk.storage.migrations import MIGRATIONS as MIGRATIONS
-from cogkiosk.storage.names import folded
+from cogkiosk.storage.names import folded, hashed_key, id_key
 
 APPLICATION_ID = 0x436F674B  # "CogK"
 HEADER_BYTES = 100
@@ -59,7 +59,8 @@ def upgrade(connection: sqlite3.Connection, path: Path, version: int) -> None:
 
 
 def take_steps(connection: sqlite3.Connection, start: int, end: int) -> None:
-    connection.create_function("folded", 1, folded)
+    for function in (folded, id_key, hashed_key):
+        connection.create_function(function.__name__, 1, function)
     connection.executescript(
         f"BEGIN IMMEDIATE; {';'.join(MIGRATIONS[start:end])};"
         f" PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {end}; COMMIT"

@@ -12,7 +12,7 @@ from typing import Any
 
 from cogkiosk.storage.reader import Reader
 
-# Stored seals depend on these two lists, so a released list never changes.
+# Stored seals depend on these lists, so a released list never changes.
 _RUN_COLUMNS = """
     id profile test form task_version app_version seed settings with_practice language screen_width
     screen_height refresh_hz precise simulated started_utc utc_offset_minutes last_active_utc status
@@ -24,10 +24,13 @@ ATTEMPTS = (
     " frames, amended FROM attempts WHERE run = ? ORDER BY number"
 )
 _sealed_values = itemgetter(*_RUN_COLUMNS.split())
+_study_values = itemgetter("visit", "exclusion", "kiosk", "started_by", "stamps")
+_NO_STUDY = "", None, "", "", ""  # Runs that were sealed before these columns came have these.
 
 
 def row_seal(run: sqlite3.Row) -> int:
-    return _checksum([_sealed_values(run)])
+    study = _study_values(run)
+    return _checksum([_sealed_values(run), *[study] * (study != _NO_STUDY)])
 
 
 def trials_seal(history: Reader, run: str, attempts: Iterable[sqlite3.Row]) -> int:

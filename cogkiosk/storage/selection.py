@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 from cogkiosk.errors import UserError
 from cogkiosk.i18n.words import Words
@@ -16,6 +16,7 @@ from cogkiosk.storage.run_rows import utc_text
 from cogkiosk.storage.store import Store
 
 LOCAL_START = "started_utc, utc_offset_minutes || ' minutes'"
+_DAY = timedelta(days=1)
 _MOST_EARLIER = 200  # far more than a chart shows; with all of them, time would grow as a square
 
 
@@ -27,6 +28,8 @@ class Selection:
     since: date | None = None  # local days, both included
     until: date | None = None
     status: str | None = None
+    visit: str | None = None
+    with_excluded: bool = True
 
     def counts(self) -> dict[str, int]:
         """Of runs, by test."""
@@ -45,16 +48,39 @@ class Selection:
         where, values = self._where()
         return sound_runs(self.database, f"{where} ORDER BY started_utc, rowid", *values)
 
+    def newest(self, count: int, skipped: int = 0) -> list[Run]:
+        where, values = self._where()
+        which = f"{where} ORDER BY started_utc DESC, rowid DESC LIMIT ? OFFSET ?"
+        return list(sound_runs(self.database, which, *values, count, skipped))
+
+    def people(self) -> set[str]:
+        """The UUIDs of those who have a run in it."""
+        where, values = self._where()
+        query = f"SELECT DISTINCT profile FROM runs WHERE {where}"
+        return {row[0] for row in self.database.read(query, *values)}
+
+    @property
+    def is_filtered(self) -> bool:
+        return any([self.profile, self.test, self.since, self.until, self.visit])
+
     def _where(self) -> tuple[str, list[str]]:
+        narrow = "+" if self.profile else ""
         conditions = {
             "profile = ?": self.profile,
-            "test = ?": self.test,
+            # A plus keeps SQLite to the index of the person's runs, which are far fewer.
+            f"{narrow}test = ?": self.test,
+            f"{narrow}visit = ?": self.visit,
+            # These two let it use an index, since a local day is within a day of UTC's.
+            "started_utc >= ?": self.since and max(self.since, date.min + _DAY) - _DAY,
+            "started_utc < ?": self.until and min(self.until, date.max - 2 * _DAY) + 2 * _DAY,
             f"date({LOCAL_START}) >= ?": self.since,
             f"date({LOCAL_START}) <= ?": self.until,
             "status = ?": self.status,
         }
         chosen = {text: str(value) for text, value in conditions.items() if value is not None}
-        return " AND ".join(["1", *chosen]), list(chosen.values())
+        return " AND ".join(["1" if self.with_excluded else "exclusion IS NULL", *chosen]), list(
+            chosen.values()
+        )
 
 
 def select(
@@ -64,6 +90,7 @@ def select(
     test: str | None,
     since: date | None,
     until: date | None,
+    visit: str | None = None,
 ) -> Selection:
     """Turn the filters that someone has typed into a selection, or say what is wrong with them."""
     if test is not None and not Selection(store.database, test=test).counts():
@@ -73,7 +100,13 @@ def select(
         raise UserError(t("there is no participant '{id}'", id=participant))
     if since and until and since > until:
         raise UserError(t("the first day is after the last"))
-    return Selection(store.database, person.id if person else None, test, since, until)
+    return Selection(store.database, person.id if person else None, test, since, until, visit=visit)
+
+
+def stored_visits(database: Database) -> list[str]:
+    """The names of the visits that any run belongs to."""
+    query = "SELECT DISTINCT visit FROM runs WHERE visit > '' ORDER BY visit"
+    return [row[0] for row in database.read(query)]
 
 
 @contextmanager
@@ -87,7 +120,7 @@ def snapshot(database: Database) -> Iterator[None]:
 def history_up_to(database: Database, run: Run) -> list[Run]:
     """The run, and the person's latest runs of its form before it, newest first."""
     which = (
-        "profile = ? AND test = ? AND form = ? AND started_utc < ?"
+        "profile = ? AND +test = ? AND form = ? AND started_utc < ?"
         f" ORDER BY started_utc DESC, rowid DESC LIMIT {_MOST_EARLIER}"
     )
     values = run.profile, run.test, run.form, utc_text(run.started)

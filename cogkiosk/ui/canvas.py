@@ -24,11 +24,12 @@ class Action(NamedTuple):
     focusable: bool = True
     # A button that only changes its own scene, such as a key on the screen, calls this instead.
     do: Callable[[], object] | None = None
+    tag: str = ""  # This tells it from other buttons that have the same label and no key.
 
     @property
     def name(self) -> str:
         """What the focus remembers it by, when the screen is laid out again."""
-        return self.key or self.label
+        return self.key or self.tag or self.label
 
 
 @lru_cache(maxsize=4096)  # Laying out one page measures each of its texts many times.

@@ -18,11 +18,13 @@ _DOT = 19
 _UNIT = Axis("", 0, 1, ())
 
 
-def chart_card(chart: Chart) -> Node:
+def chart_card(chart: Chart, least_height: float = 230) -> Node:
     parts: list[Node] = [Label(chart.title, theme.SUBTITLE)]
     if legend := [_legend_entry(mark) for mark in chart.marks if mark.legend]:
         parts.append(Wrap(legend, 22))
-    parts.append(Grow(Drawing(lambda canvas, rect: _plot(canvas, rect, chart), least_height=230)))
+    parts.append(
+        Grow(Drawing(lambda canvas, rect: _plot(canvas, rect, chart), least_height=least_height))
+    )
     if chart.x.label:
         parts.append(Label(chart.x.label, theme.SMALL, "centre"))
     return Card(Column(parts, 6), pad_y=22)

@@ -61,6 +61,30 @@ class Middle(Wrapper):
 
 
 @dataclass
+class Padded(Wrapper):
+    pad_x: float = 0
+    pad_y: float = 0
+
+    def width(self, canvas: Canvas) -> float:
+        return self.child.width(canvas) + 2 * self.pad_x
+
+    def height(self, canvas: Canvas, width: float) -> float:
+        return self.child.height(canvas, width - 2 * self.pad_x) + 2 * self.pad_y
+
+    def place(self, canvas: Canvas, rect: Rect) -> None:
+        x, y = self.pad_x, self.pad_y
+        self.child.place(canvas, Rect(rect.x + x, rect.y + y, rect.w - 2 * x, rect.h - 2 * y))
+
+
+@dataclass
+class Snug(Wrapper):
+    """Keeps its child's own width, at the left of a wider place."""
+
+    def place(self, canvas: Canvas, rect: Rect) -> None:
+        self.child.place(canvas, rect._replace(w=min(rect.w, self.child.width(canvas) + 1)))
+
+
+@dataclass
 class Drawing(Node):
     draw: Callable[[Canvas, Rect], None]
     least_width: float = 0
@@ -171,6 +195,9 @@ class Split(Arranged, _Group):
 
 class Wrap(Arranged, _Group):
     """A row that goes on in further rows when it runs out of width."""
+
+    def width(self, canvas: Canvas) -> float:
+        return Row(self.children, self.gap).width(canvas) + SLACK
 
     def arrange(self, canvas: Canvas, width: float) -> Node:
         lines: list[list[Node]] = [[]]

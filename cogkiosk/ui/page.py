@@ -29,13 +29,15 @@ class Page:
     focus: str | None = None  # the name of the action that has it first, if not the primary one
 
     corner: Node | None = None  # It stands beside the headline, if there is room.
+    side: Node | None = None  # A wide screen has this menu at its left, and any other at its foot.
     opens_on_body: bool = False  # With larger text, the page opens scrolled past its headline.
 
     def lay_out(self, size: tuple[int, int], focus: str | None, zoom: float = 0) -> Canvas:
         header, pinned = _Header(self), self._main_action() if zoom else None
         # With larger text, nothing may push the body further down than it must be.
         body = [Grow(self.body), *([self.corner] if zoom and self.corner else [])]
-        whole = Column([header, *body, self._footer(pinned)], 18 if zoom else 30)
+        column = Column([header, *body, self._footer(pinned)], 18 if zoom or self.side else 30)
+        whole = _BesideMenu(column, self.side) if self.side else column
         for shrink in _SHRINK_STEPS:
             canvas = Canvas(size, shrink, focus, zoom)
             area = canvas.area
@@ -49,7 +51,8 @@ class Page:
                 canvas.body_top = round((26 + header.height(canvas, width)) * canvas.scale)
             else:
                 margin = 48 if canvas.portrait else max(72, (area.w - _WIDEST) / 2)
-                room = Rect(margin, 48, area.w - 2 * margin, area.h - 96)
+                margin, top = (margin - 24, 36) if self.side else (margin, 48)
+                room = Rect(margin, top, area.w - 2 * margin, area.h - 2 * top)
             whole.place(canvas, room)
             if not canvas.cramped:
                 break
@@ -81,6 +84,17 @@ class Page:
 
 
 @dataclass
+class _BesideMenu(Arranged):
+    content: Node
+    menu: Node
+
+    def arrange(self, canvas: Canvas, width: float) -> Node:
+        if canvas.portrait:
+            return Column([Grow(self.content), self.menu], 18)
+        return Row([self.menu, Grow(self.content)], 36)
+
+
+@dataclass
 class _Header(Arranged):
     page: Page
 
@@ -93,6 +107,6 @@ class _Header(Arranged):
             lines.append(Label(page.lead, theme.LEAD))
         if not page.corner or canvas.zoomed:
             return Column(lines, 5)
-        if canvas.portrait or page.corner.width(canvas) > width / 2:
+        if canvas.portrait or page.corner.width(canvas) > width * (0.7 if page.side else 0.5):
             return Column([page.corner, Column(lines, 5)], 20)
         return Row([Grow(Column(lines, 5)), Column([page.corner])])

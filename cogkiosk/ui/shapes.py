@@ -5,29 +5,22 @@ from dataclasses import dataclass
 from cogkiosk.display.items import Box, Colour, Disc, Items, Line, Rect, placed
 from cogkiosk.ui import theme
 from cogkiosk.ui.canvas import Canvas
-from cogkiosk.ui.layout import Drawing, Node, Wrapper
+from cogkiosk.ui.layout import Drawing, Node, Padded
 
 
 @dataclass
-class Card(Wrapper):
+class Card(Padded):
     pad_x: float = 30
     pad_y: float = 26
     fill: Colour = theme.CARD
     edge: Colour = theme.EDGE
     radius: float = theme.RADIUS
 
-    def width(self, canvas: Canvas) -> float:
-        return self.child.width(canvas) + 2 * self.pad_x
-
-    def height(self, canvas: Canvas, width: float) -> float:
-        return self.child.height(canvas, width - 2 * self.pad_x) + 2 * self.pad_y
-
     def place(self, canvas: Canvas, rect: Rect) -> None:
         canvas.draw(Box(rect, self.fill, self.radius))
         if self.edge != self.fill:
             canvas.draw(Box(rect, self.edge, self.radius, outline=1.3))
-        x, y = self.pad_x, self.pad_y
-        self.child.place(canvas, Rect(rect.x + x, rect.y + y, rect.w - 2 * x, rect.h - 2 * y))
+        super().place(canvas, rect)
 
 
 def _draw_rule(canvas: Canvas, rect: Rect) -> None:

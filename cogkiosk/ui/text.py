@@ -14,6 +14,7 @@ from cogkiosk.ui.shapes import RULE
 from cogkiosk.ui.theme import Style
 
 _LONGEST_WORD = 24
+_LONGEST_LINE = 250  # No screen has room for more characters in a line.
 _BREAKS = re.compile(r"(?<!\d) | (?!(?:ms|s|Hz)\b)")  # plain spaces, but not before a unit
 
 
@@ -93,7 +94,7 @@ class OneLine(Label):
     def lines(self, canvas: Canvas, width: float) -> Sequence[str]:
         if canvas.zoomed:  # a page that scrolls has room for it all
             return super().lines(canvas, width)
-        line, kept = self.text, len(self.text)
+        line, kept = self.text, min(len(self.text), _LONGEST_LINE)
         while kept and not self._fits(canvas, line, width):
             kept -= 1
             line = self.text[:kept].rstrip() + "…"

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
@@ -18,19 +19,30 @@ from cogkiosk.kit.registry import task_named
 from cogkiosk.simulation.simulate import Simulation
 from cogkiosk.site.log import FILE_NAME
 from cogkiosk.site.pins import hash_pin
-from cogkiosk.site.settings import Battery, Mode, Settings
+from cogkiosk.site.settings import Battery, Settings
 from cogkiosk.site.settings_file import write_settings
+from cogkiosk.site.study import Study, StudyVisit
+from cogkiosk.storage.audit import Actor
+from cogkiosk.storage.backups import back_up
+from cogkiosk.storage.corrections import Corrections
 from cogkiosk.storage.store import Store
 
-MODES: tuple[Mode, ...] = ("personal", "library", "clinic")
+# The last three are a clinic with a study: for a participant, for someone who signs in under
+# another person's ID, and for staff.
+MODES = ("personal", "library", "clinic", "study", "class", "staff")
 
 _PIN = "904715263881"
 _SECRET = "Qzxwv"  # in all that another person has stored
-_KEYS = [*"0123456789FJPS", "Enter", "Space", "Esc", "Tab", "Left", "Right", "Up", "Down"]
+_SECRET_DAY = datetime(2019, 7, 4, tzinfo=UTC)
+_KEYS = [*"0123456789FJPSCELN", "Enter", "Space", "Esc", "Tab", "Left", "Right", "Up", "Down"]
 _KEYS += ["Shift+Tab", "Backspace", "PageUp", "PageDown", "Other"]
 _WAYS_OUT = ("Stop the test", "Pause", "Not now", "Stop all the tests", "Cancel", "Back", "Done")
+_WAYS_OUT += ("Lock", "I do not agree", "No, it is not")
 _STAFF_SCREENS = {
-    "staff",
+    "audit",
+    "participant",
+    "pick-person",
+    "summary",
     "settings",
     "folder",
     "profiles",
@@ -49,14 +61,31 @@ class FaultError(Exception):
 class Monkey:
     _driver: Driver
 
-    def __init__(self, mode: Mode, seed: int, store: Store, usb: Path) -> None:
+    def __init__(self, mode: str, seed: int, store: Store, usb: Path) -> None:
         self.screens = Counter[str]()
         self._mode, self._store, self._usb, self._random = mode, store, usb, Random(seed)
         battery = Battery("Two", ((_QUICK_TEST, "standard"), ("subitizing", "standard")), 5)
         self._settings = Settings(mode, hash_pin(_PIN), "en", batteries=(battery,))
-        other = Simulation(task_named(_QUICK_TEST), participant=_SECRET, name=_SECRET)
+        if mode in MODES[3:]:
+            visits = (StudyVisit("One", "Two"), StudyVisit("Later", "Two", 30))
+            self._settings = replace(
+                self._settings,
+                mode="clinic",
+                batteries=(replace(battery, pin_to_skip=True),),
+                study=Study("Trial", "Some words. " * 100, visits),
+                self_sign_in=True,
+            )
+        other_id = "S2" if mode == "class" else _SECRET
+        other = Simulation(task_named(_QUICK_TEST), participant=other_id, name=_SECRET)
         run = other.run(store, seed=1).run
-        store.runs.save(replace(run, simulated=False, tag=_SECRET, comment=_SECRET))
+        # No page may even give the date of this run.
+        past = {"started": _SECRET_DAY, "last_active": _SECRET_DAY, "kiosk": _SECRET}
+        store.runs.save(replace(run, simulated=False, tag=_SECRET, comment=_SECRET, **past))
+        person = store.profiles.by_id(run.profile)
+        values = dict.fromkeys(["comment", "sex", "group", "field/Ear"], _SECRET)
+        Corrections(store, Actor(_SECRET, _SECRET, _SECRET_DAY)).edit(person, values)
+        (usb / "people.csv").write_text("ID,name,dob,Ear\nS1,Ida,1950,left\nS3,Bo,,\n")
+        back_up(store, usb / "backup.sqlite3")
         store.profiles.find_or_add("S1")
 
     def press(self, count: int) -> None:
@@ -100,9 +129,31 @@ class Monkey:
                 driver.press(label)
             for label in ("Start a battery", "Two") if with_battery else ("Start a visit",):
                 driver.press(label)
-        if with_result and driver.screen == "home":
+        elif self._mode in MODES[3:]:
+            self._enter_the_study(consenting=with_result or with_battery)
+        if with_result and driver.kiosk.present.takes_tests and driver.screen == "home":
             driver.open(task := task_named(_QUICK_TEST))
             driver.finish(Simulation(task).create_observer(self._random.getrandbits(30)))
+
+    def _enter_the_study(self, *, consenting: bool) -> None:
+        driver = self._driver
+        if self._mode == "class":
+            driver.press("Type your ID")
+            driver.type("s2")
+            driver.press("Save")
+        else:
+            driver.press("Staff")
+            driver.type(_PIN)
+            driver.press("Continue")
+        if self._mode == "study":
+            driver.press(self._store.profiles.find_or_add("S1").participant)
+            driver.go_on()
+        if self._mode == "staff":
+            driver.wait(0.8)
+            driver.key(self._random.choice("111122233345678"))
+        while consenting and driver.screen in ("identity", "consent"):
+            agree = any(spot.label == "I agree" for spot in driver.picture.buttons)
+            driver.press("I agree") if agree else driver.go_on()
 
     def _press(self) -> Event:
         random, display = self._random, self._driver.display
@@ -133,10 +184,10 @@ class Monkey:
         self.screens[driver.screen] += 1
         if log.exists():
             raise FaultError(log.read_text(encoding="utf-8"))
-        if self._settings.locked:
+        if self._settings.locked and self._mode != "staff":
             if driver.kiosk.trusted or driver.screen in _STAFF_SCREENS or not driver.app.running:
                 raise FaultError(f"got past the PIN, to '{driver.screen}'")
-            if _SECRET in driver.text:
+            if _SECRET in driver.text or driver.kiosk.t.date(_SECRET_DAY) in driver.text:
                 raise FaultError(f"'{driver.screen}' shows another person's data")
 
     def _find_way_home(self) -> None:
@@ -162,7 +213,7 @@ def _playpen() -> Iterator[Path]:
             yield Path(folder)
 
 
-def run(mode: Mode, presses: int, seed: int) -> Counter[str]:
+def run(mode: str, presses: int, seed: int) -> Counter[str]:
     """How often each screen came up."""
     with _playpen() as folder, closing(Store(folder / "data")) as store:
         (folder / "USB").mkdir()

@@ -78,7 +78,7 @@ def _timed(work: Callable[[], object], times: int = 5) -> str:
     return f"{median(seconds):.3f} s"
 
 
-def _command(folder: Path, *arguments: str | Path) -> str:
+def measured_command(folder: Path, *arguments: str | Path) -> str:
     command = [sys.executable, "-c", _PROBE, *arguments, "--data-dir", folder]
     started = time.perf_counter()
     output = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
@@ -98,8 +98,8 @@ def _screens(folder: Path) -> Iterator[tuple[str, str]]:
             f"{len(store.runs.of(drivers[0].kiosk.profile.id))}",
         )
         yield "Opening their History", _timed(lambda: drivers.pop().press("My results"))
-        yield "Search that finds everyone", _timed(lambda: store.profiles.search("lubos", 20))
-        yield "Search that finds nobody", _timed(lambda: store.profiles.search("nobody", 20))
+        yield "Search that finds everyone", _timed(lambda: store.profiles.search("lubos"))
+        yield "Search that finds nobody", _timed(lambda: store.profiles.search("nobody"))
         yield "Newest results, first page", _timed(lambda: store.runs.newest(20))
         last = max(0, store.database.number("SELECT count(*) FROM runs") - 20)
         yield "Newest results, last page", _timed(lambda: store.runs.newest(20, last))
@@ -112,18 +112,18 @@ def _screens(folder: Path) -> Iterator[tuple[str, str]]:
 
 def _commands(folder: Path, size: int) -> Iterator[tuple[str, str]]:
     backup, out = folder / "backup", folder / "out"
-    yield "`backup`", _command(folder, "backup", backup)
-    yield "`merge`, all new", _command(out, "merge", backup)
-    yield "`merge`, all known", _command(out, "merge", backup)
+    yield "`backup`", measured_command(folder, "backup", backup)
+    yield "`merge`, all new", measured_command(out, "merge", backup)
+    yield "`merge`, all known", measured_command(out, "merge", backup)
     backup.unlink()
     for kind in ("csv", "xlsx", "bids") if size <= _BIDS_UP_TO else ("csv", "xlsx"):
         shutil.rmtree(out)
         yield (
             f"`export --format {kind}`",
-            _command(folder, "export", "--format", kind, "--out", out),
+            measured_command(folder, "export", "--format", kind, "--out", out),
         )
     with closing(Store(folder)) as store:
-        (person,) = store.profiles.search("S00003", 1)
+        person = store.profiles.find("S00003")
         yield "Deleting a person", _timed(lambda: store.profiles.delete(person), times=1)
         yield "Rebuilding the file after that", _timed(lambda: compact(store), times=1)
 

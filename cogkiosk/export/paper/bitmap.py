@@ -2,6 +2,7 @@
 
 from PIL import Image, ImageDraw, ImageFont
 
+from cogkiosk.display.glyphs import with_boxes
 from cogkiosk.display.items import Box, Disc, Line, Text, placed
 from cogkiosk.export.paper.pdf import Sheet, baseline, font_file
 
@@ -27,5 +28,5 @@ def rendered(sheet: Sheet) -> Image.Image:
             case Text():
                 font = ImageFont.truetype(font_file(item.weight), item.size)
                 place, anchor = (item.x, baseline(item)), _ANCHORS[item.align]
-                draw.text(place, item.text, item.colour, font, anchor)
+                draw.text(place, with_boxes(item.text), item.colour, font, anchor)
     return image

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cogkiosk import __version__
 from cogkiosk.display.fonts import CAP_HEIGHT
+from cogkiosk.display.glyphs import with_boxes
 from cogkiosk.display.items import Box, Disc, Item, Items, Line, Text, Weight
 from cogkiosk.resources import ASSETS
 
@@ -51,7 +52,7 @@ def text_width(text: str, weight: Weight, size: float) -> float:
     """The width in a PDF. That on the screen differs, as it is kerned and rounded to pixels."""
     from reportlab.pdfbase.pdfmetrics import stringWidth
 
-    return float(stringWidth(text, _font(weight), size))
+    return float(stringWidth(with_boxes(text), _font(weight), size))
 
 
 def font_file(weight: Weight) -> Path:
@@ -98,4 +99,4 @@ def _draw(pdf: "Canvas", item: Item) -> None:
                 "centre": pdf.drawCentredString,
                 "right": pdf.drawRightString,
             }[item.align]
-            write(item.x, -baseline(item), item.text)
+            write(item.x, -baseline(item), with_boxes(item.text))

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from cogkiosk import __version__
-from cogkiosk.display.items import Rect
-from cogkiosk.export.paper.pdf import PAPERS, Sheet, text_width
+from cogkiosk.export.paper.pdf import Sheet
+from cogkiosk.export.paper.sheets import header, laid_out, person_lines
 from cogkiosk.i18n.words import Words
 from cogkiosk.kit.report import Chart
 from cogkiosk.kit.task import Task
@@ -17,25 +16,19 @@ from cogkiosk.scenes.history import RUNS_PER_CHART, trend
 from cogkiosk.scenes.overview import footnote, result_rows, result_table, sitting_title
 from cogkiosk.scenes.result import (
     NEWER,
-    NO_DIAGNOSIS,
-    NOT_MEDICAL,
     STORED_SCORES,
     answers_line,
     everyday_card,
+    exclusion_line,
     meaning_card,
     run_title,
     stored_scores_card,
 )
 from cogkiosk.ui import theme
-from cogkiosk.ui.canvas import Canvas
 from cogkiosk.ui.charts import chart_card
-from cogkiosk.ui.layout import SPRING, Column, Grow, Node, Row
-from cogkiosk.ui.shapes import RULE
+from cogkiosk.ui.layout import SPRING, Column, Grow, Row
 from cogkiosk.ui.text import Label, paragraphs
 
-_MARGIN_PT = 36
-# Points for each layout unit. The first that fits is taken: body text of 10 pt, or a little less.
-_SCALES = [hundredths / 100 for hundredths in range(46, 18, -2)]
 _MORE_CHARTS = 2  # More charts than this, beside the history, would be too small to read.
 
 
@@ -43,12 +36,14 @@ def sheet_of(
     summary: Summary, profile: Profile, attempts: Sequence[Attempt], paper: str, talk_to: str = ""
 ) -> Sheet:
     """A run's sheet. If only a newer version can score the run, it gives the stored scores."""
-    t, run, lines = summary.t, summary.run, _person(summary.t, profile)
+    t, run, lines = summary.t, summary.run, person_lines(summary.t, profile)
     if not (task := run.task):
-        header = _header(run_title(t, summary.listing, run), t(STORED_SCORES), lines)
-        return _sheet(t, [header, Label(t(NEWER)), stored_scores_card(t, run), SPRING], paper)
+        top = header(run_title(t, summary.listing, run), t(STORED_SCORES), lines)
+        return laid_out(t, [top, Label(t(NEWER)), stored_scores_card(t, run), SPRING], paper)
     report = task.analysis().report(score_attempts(task, attempts), t)
     title = " · ".join(filter(None, [summary.title, t.moment(run.started), run.tag]))
+    if run.excluded:
+        lines.append(exclusion_line(t, run))
     if run.comment:
         lines.append(comment_line(t, run.comment))
     everyday = everyday_card(task, summary, answers_line(t, report, attempts))
@@ -60,12 +55,12 @@ def sheet_of(
     about = task.explanation(t)
     limits = paragraphs([*about.limits, " ".join(about.reliability)], theme.BODY, 4)
     parts = [
-        _header(title, summary.sentence, lines),
+        header(title, summary.sentence, lines),
         Row([Grow(everyday, 2), Grow(meaning_card(t, task, talk_to), 3)]),
         *rows,
         Column([Label(t("Limits"), theme.SUBTITLE), limits], 4),
     ]
-    return _sheet(t, parts, paper)
+    return laid_out(t, parts, paper)
 
 
 def _trend(task: Task, summary: Summary) -> list[Chart]:
@@ -78,53 +73,19 @@ def _trend(task: Task, summary: Summary) -> list[Chart]:
     return [chart._replace(title=f"{t('History')}: {chart.title}")]
 
 
-def overview_sheet(t: Words, profile: Profile, summaries: Sequence[Summary], paper: str) -> Sheet:
+def overview_sheet(
+    t: Words, profile: Profile, summaries: Sequence[Summary], paper: str, comment: str = ""
+) -> Sheet:
+    """`comment` is the one on the sitting."""
     sittings = {summary.run.sitting for summary in summaries}
     title = sitting_title(t, sittings.pop(), summaries) if len(sittings) == 1 else ""
-    comments = dict.fromkeys(own.run.comment for own in summaries if own.run.comment)
-    lines = [*_person(t, profile), *(comment_line(t, comment) for comment in comments)]
+    comments = dict.fromkeys(filter(None, [comment, *(own.run.comment for own in summaries)]))
+    lines = [*person_lines(t, profile), *(comment_line(t, comment) for comment in comments)]
     table = result_table(result_rows(summaries, with_keys=False))
-    parts = [_header(title, t("Your results"), lines), table, footnote(t, summaries), SPRING]
-    return _sheet(t, parts, paper)
+    parts = [header(title, t("Your results"), lines), table, footnote(t, summaries), SPRING]
+    return laid_out(t, parts, paper)
 
 
 def code_sheet(t: Words, code: str, paper: str) -> Sheet:
-    header = _header("cogkiosk", t("Your history code"), [])
-    return _sheet(t, [header, code_card(t, code, [how_to_use(t)]), SPRING], paper)
-
-
-def _person(t: Words, profile: Profile) -> list[str]:
-    participant = profile.participant and t("Participant: {id}", id=profile.participant)
-    who = " · ".join(filter(None, [participant, profile.name]))
-    return list(filter(None, [who, profile.comment]))
-
-
-def _header(eyebrow: str, headline: str, lines: Sequence[str]) -> Node:
-    heading = [Label(eyebrow, theme.EYEBROW), Label(headline, theme.HEADLINE)]
-    return Column([*heading, *(Label(line, theme.READING) for line in lines)], 5)
-
-
-class _Paper(Canvas):
-    """Lays out in points, with the PDF's own text widths."""
-
-    def __init__(self, paper: str, scale: float) -> None:
-        width, height = PAPERS[paper]
-        super().__init__((round(width), round(height)))
-        self.scale, self.area = scale, Rect(0, 0, width / scale, height / scale)
-        self.ruler = _width_on_paper
-
-
-def _width_on_paper(text: str, style: theme.Style, scale: float) -> float:
-    return text_width(text, style.weight, style.size)
-
-
-def _sheet(t: Words, parts: Sequence[Node], paper: str) -> Sheet:
-    disclaimer = Label(f"{t(NOT_MEDICAL)} {t(NO_DIAGNOSIS)}", theme.CAPTION)
-    footer = Row([Grow(disclaimer), Label(f"cogkiosk {__version__}", theme.BODY)])
-    whole = Column([*parts, RULE, footer], 22)
-    for scale in _SCALES:
-        canvas = _Paper(paper, scale)
-        whole.place(canvas, canvas.area.inset(_MARGIN_PT / scale))
-        if not canvas.cramped:
-            break
-    return Sheet(paper, tuple(canvas.items))
+    top = header("cogkiosk", t("Your history code"), [])
+    return laid_out(t, [top, code_card(t, code, [how_to_use(t)]), SPRING], paper)

@@ -1,16 +1,19 @@
 """Making and changing batteries."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from cogkiosk.app import Flow
 from cogkiosk.flow.battery import step_text
-from cogkiosk.flow.dialogs import ask, confirm
+from cogkiosk.flow.dialogs import ask, confirm, tell_failure
 from cogkiosk.flow.fields import ask_for_whole_number
 from cogkiosk.flow.kiosk import Kiosk
 from cogkiosk.flow.set_up import save_settings
-from cogkiosk.i18n.words import Words
-from cogkiosk.kit.registry import all_tasks
-from cogkiosk.scenes.chooser import Chooser, on_or_off
+from cogkiosk.flow.staff.frame import show_items
+from cogkiosk.kit.registry import all_tasks, task_named
+from cogkiosk.scenes.chooser import Chooser
+from cogkiosk.scenes.lists import Item, sub_page
 from cogkiosk.scenes.text_entry import TextEntry
 from cogkiosk.site.settings import (
     FULL_SET,
@@ -20,87 +23,142 @@ from cogkiosk.site.settings import (
     battery_title,
 )
 from cogkiosk.ui.canvas import Action
+from cogkiosk.ui.page import Page
 
 
 def edit_batteries(kiosk: Kiosk) -> Flow[None]:
     t = kiosk.t
-    lead = t("A battery is several tests in a set order, with one report.")
-    while True:
-        options = [(battery.name, _edit(kiosk, battery)) for battery in kiosk.settings.batteries]
-        new = Action(t("New battery"), _add(kiosk), "7")
-        offered = kiosk.settings.full_set
-        switch = save_settings(kiosk, full_set=not offered)
-        full_set = Action(on_or_off(t, battery_title(t, FULL_SET), offered), switch, "S")
-        errand = yield Chooser(
-            t, "batteries", t("Batteries"), options, [new, full_set], lead=lead, per_page=6
-        )
-        if not errand:
-            return
-        yield from errand
+
+    def build() -> tuple[Page, Sequence[Item]]:
+        items = [
+            Item(own.name, _edit(kiosk, own.name), tests_in(kiosk, own))
+            for own in kiosk.settings.batteries
+        ]
+        hint, offered = t("The built-in battery of five tests."), kiosk.settings.full_set
+        items.append(Item(battery_title(t, FULL_SET), _toggle_full_set(kiosk), hint, offered))
+        new = Action(t("New battery"), add_battery(kiosk), "E")
+        return sub_page(t, "batteries", t("Batteries"), new), items
+
+    yield from show_items(kiosk, build)
 
 
-def _add(kiosk: Kiosk) -> Flow[None]:
+def tests_in(kiosk: Kiosk, battery: Battery) -> str:
+    return " · ".join(kiosk.t(task_named(test).title) for test, _ in battery.tests)
+
+
+def add_battery(kiosk: Kiosk) -> Flow[Battery | None]:
     t, taken = kiosk.t, ["", FULL_SET, *(battery.name for battery in kiosk.settings.batteries)]
     hint = t("Give it a name that no other battery has.")
     entry = TextEntry(t, t("New battery"), hint)
     name = yield from ask(entry, lambda name: hint if name in taken else None)
     if name and (yield from _save(kiosk, Battery(name))):
-        yield from _edit(kiosk, Battery(name))
+        yield from _edit(kiosk, name)
+    return kiosk.settings.battery_named(name) if name else None
 
 
-def _edit(kiosk: Kiosk, battery: Battery) -> Flow[None]:
-    t = kiosk.t
-    while choice := (yield _page(kiosk, battery)):
-        on_home = kiosk.settings.start_with == battery.name
-        if choice == "home":
-            yield from save_settings(kiosk, start_with="" if on_home else battery.name)
-        elif choice == "delete":
-            texts = t("Delete this battery?"), t("Its results are kept."), t("Delete")
-            if (yield from confirm(t, *texts)):
-                kept = tuple(other for other in kiosk.settings.batteries if other != battery)
-                start_with = "" if on_home else kiosk.settings.start_with
-                yield from save_settings(kiosk, batteries=kept, start_with=start_with)
-                return
-        elif changed := (choice if isinstance(choice, Battery) else (yield from choice)):
-            if not (yield from _save(kiosk, changed)):
-                return
-            battery = changed
+def _toggle_full_set(kiosk: Kiosk) -> Flow[None]:
+    if not (yield from _is_in_use(kiosk, FULL_SET)):
+        yield from save_settings(kiosk, full_set=not kiosk.settings.full_set)
 
 
-def _page(kiosk: Kiosk, battery: Battery) -> Chooser:
-    t, on_home = kiosk.t, kiosk.settings.start_with == battery.name
-    options = [
-        (
-            step_text(kiosk, step),
-            replace(battery, tests=tuple(s for s in battery.tests if s != step)),
+def _is_in_use(kiosk: Kiosk, name: str) -> Flow[bool]:
+    """If a visit of the study needs the battery, say so."""
+    visit = next((own for own in kiosk.settings.study.visits if own.battery == name), None)
+    if visit:
+        yield from tell_failure(
+            kiosk.t, kiosk.t("The visit {name} uses this battery.", name=visit.name)
         )
-        for step in battery.tests
-    ]
-    actions = [
-        Action(t("Rest: {seconds} s", seconds=battery.rest_seconds), _with_rest(t, battery), "P"),
-        Action(on_or_off(t, t("On the home screen"), on_home), "home", "S"),
-        Action(t("Delete"), "delete", "0"),
-    ]
-    if len(battery.tests) < MOST_BATTERY_TESTS:
-        actions.insert(0, Action(t("Add a test"), _with_another_test(kiosk, battery), "9"))
-    lead = t("The tests run in this order. Press one to take it out.")
-    return Chooser(t, "battery-edit", battery.name, options, actions, lead=lead, per_page=8)
+    return bool(visit)
 
 
-def _with_rest(t: Words, battery: Battery) -> Flow[Battery | None]:
-    label = t("Rest between tests, in seconds")
+def _edit(kiosk: Kiosk, name: str) -> Flow[None]:
+    t = kiosk.t
+
+    def build() -> tuple[Page, Sequence[Item]] | None:
+        if not (battery := kiosk.settings.battery_named(name)):
+            return None
+        actions = [
+            Action(t("Rules"), _edit_rules(kiosk, name), "S"),
+            Action(t("Delete"), _delete(kiosk, battery), "0"),
+        ]
+        if len(battery.tests) < MOST_BATTERY_TESTS:
+            actions.insert(0, Action(t("Add a test"), _add_a_test(kiosk, battery), "E"))
+        items = [
+            Item(
+                step_text(kiosk, step),
+                _save(kiosk, battery, tests=tuple(own for own in battery.tests if own != step)),
+                value=t("Take out"),
+            )
+            for step in battery.tests
+        ]
+        return sub_page(
+            t, "battery-edit", name, *actions, lead=t("The tests run in this order.")
+        ), items
+
+    yield from show_items(kiosk, build)
+
+
+def _edit_rules(kiosk: Kiosk, name: str) -> Flow[None]:
+    t = kiosk.t
+
+    def build() -> tuple[Page, Sequence[Item]]:
+        own, on_home = (
+            kiosk.settings.battery_named(name) or Battery(name),
+            kiosk.settings.start_with == name,
+        )
+        return sub_page(t, "battery-rules", t("Rules"), eyebrow=name), [
+            Item(
+                t("Rest between tests, in seconds"),
+                _change_rest(kiosk, own),
+                value=t.number(own.rest_seconds),
+            ),
+            Item(
+                t("Practice every time"),
+                _save(kiosk, own, always_practise=not own.always_practise),
+                t("If off, those who have taken a test before may go straight to it."),
+                own.always_practise,
+            ),
+            Item(
+                t("Skipping needs the PIN"),
+                _save(kiosk, own, pin_to_skip=not own.pin_to_skip),
+                t("Staff must give a reason too. Anyone can still stop all the tests."),
+                own.pin_to_skip,
+            ),
+            Item(
+                t("On the home screen"),
+                save_settings(kiosk, start_with="" if on_home else name),
+                t("It takes the place of the full set there."),
+                on_home,
+            ),
+        ]
+
+    yield from show_items(kiosk, build)
+
+
+def _delete(kiosk: Kiosk, battery: Battery) -> Flow[None]:
+    t, site = kiosk.t, kiosk.settings
+    texts = t("Delete this battery?"), t("Its results are kept."), t("Delete")
+    if not (yield from _is_in_use(kiosk, battery.name)) and (yield from confirm(t, *texts)):
+        kept = tuple(other for other in site.batteries if other != battery)
+        start_with = "" if site.start_with == battery.name else site.start_with
+        yield from save_settings(kiosk, batteries=kept, start_with=start_with)
+
+
+def _change_rest(kiosk: Kiosk, battery: Battery) -> Flow[None]:
+    t, label = kiosk.t, kiosk.t("Rest between tests, in seconds")
     seconds = yield from ask_for_whole_number(t, label, battery.rest_seconds, 0, LONGEST_REST_S)
-    return None if seconds is None else replace(battery, rest_seconds=seconds)
+    if seconds is not None:
+        yield from _save(kiosk, battery, rest_seconds=seconds)
 
 
-def _with_another_test(kiosk: Kiosk, battery: Battery) -> Flow[Battery | None]:
+def _add_a_test(kiosk: Kiosk, battery: Battery) -> Flow[None]:
     t = kiosk.t
     steps = [(task.name, form.name) for task in all_tasks() for form in task.forms]
     options = [(step_text(kiosk, step), step) for step in steps if step not in battery.tests]
-    step = yield Chooser(t, "battery-add", t("Add a test"), options)
-    return replace(battery, tests=(*battery.tests, step)) if step else None
+    if step := (yield Chooser(t, "battery-add", t("Add a test"), options)):
+        yield from _save(kiosk, battery, tests=(*battery.tests, step))
 
 
-def _save(kiosk: Kiosk, battery: Battery) -> Flow[bool]:
-    by_name = {other.name: other for other in (*kiosk.settings.batteries, battery)}
+def _save(kiosk: Kiosk, battery: Battery, **changes: Any) -> Flow[bool]:
+    by_name = {own.name: own for own in (*kiosk.settings.batteries, replace(battery, **changes))}
     return (yield from save_settings(kiosk, batteries=tuple(by_name.values())))

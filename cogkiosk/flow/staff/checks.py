@@ -1,34 +1,65 @@
 """Checking this computer: its timing, its keys and touch screen, and its screen's size."""
 
 from cogkiosk.app import Flow, show
+from cogkiosk.flow.fields import Field
 from cogkiosk.flow.kiosk import Kiosk
 from cogkiosk.flow.set_up import check_screen
-from cogkiosk.flow.staff.options import number_option, switch_option
+from cogkiosk.flow.staff.frame import Section, section_page, show_items
+from cogkiosk.flow.staff.setting_items import field_item, number_item, switch_item
 from cogkiosk.scenes.checks import Calibration, InputCheck
-from cogkiosk.scenes.chooser import Chooser
+from cogkiosk.scenes.lists import Item
 from cogkiosk.site.calibration import likely_density, measured_density, remember_density
 
 
 def check_computer(kiosk: Kiosk) -> Flow[None]:
-    while errand := (yield _menu(kiosk)):
-        yield from errand
+    yield from show_items(
+        kiosk, lambda: (section_page(kiosk, Section.COMPUTER, "checks"), _items(kiosk))
+    )
 
 
-def _menu(kiosk: Kiosk) -> Chooser:
-    t, size = kiosk.t, kiosk.app.display.size
-    options = [
-        (t("Timing"), check_screen(kiosk)),
-        (t("Touch and key check"), show(InputCheck(t))),
-        (t("Screen size"), _calibrate(kiosk)),
-        switch_option(kiosk, "photodiode_patch", t("Corner patch for a photodiode")),
-        number_option(kiosk, "display_delay_ms", t("Measured display delay (ms)")),
-        switch_option(kiosk, "accept_less_precise", t("Accept less precise timing")),
-    ]
+def _items(kiosk: Kiosk) -> list[Item]:
+    t, size, site = kiosk.t, kiosk.app.display.size, kiosk.settings
     if density := measured_density(kiosk.disk.database, size):
-        lead = t("The screen is {mm} mm wide.", mm=t.number(size[0] / density))
+        width = t("The screen is {mm} mm wide.", mm=t.number(size[0] / density))
     else:
-        lead = t("Measure the screen size, so that runs record stimulus sizes in degrees.")
-    return Chooser(t, "checks", t("Check this computer"), options, lead=lead)
+        width = t("Measure the screen size, so that runs record stimulus sizes in degrees.")
+    name = Field("kiosk_name", t("This kiosk’s name"), t("Each run records it."), site.kiosk_name)
+    return [
+        Item(t("Timing"), check_screen(kiosk), t("See whether the screen keeps time.")),
+        Item(t("Touch and key check"), show(InputCheck(t)), t("See whether every press arrives.")),
+        Item(t("Screen size"), _calibrate(kiosk), width),
+        number_item(
+            kiosk,
+            "viewing_distance_cm",
+            t("Viewing distance (cm)"),
+            t("From the eyes to the screen."),
+        ),
+        field_item(kiosk, name, site.name_of_kiosk(kiosk.folder)),
+        switch_item(
+            kiosk,
+            "accept_less_precise",
+            t("Accept less precise timing"),
+            t("Visitors are then not asked, and their runs are marked."),
+        ),
+        number_item(
+            kiosk,
+            "display",
+            t("Screen to use, from the next start"),
+            t("For a computer with several screens."),
+        ),
+        switch_item(
+            kiosk,
+            "photodiode_patch",
+            t("Corner patch for a photodiode"),
+            t("It turns white with each timed stimulus."),
+        ),
+        number_item(
+            kiosk,
+            "display_delay_ms",
+            t("Measured display delay (ms)"),
+            t("It is taken off every response time."),
+        ),
+    ]
 
 
 def _calibrate(kiosk: Kiosk) -> Flow[None]:

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from cogkiosk.app import Flow
 from cogkiosk.flow.kiosk import Kiosk
-from cogkiosk.flow.staff.transfer import export_as
+from cogkiosk.flow.staff.exporting import export_as
 from cogkiosk.kit.report import Table
 from cogkiosk.scenes.menu import Menu
 from cogkiosk.storage.counts import months

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from cogkiosk.run.records import Profile, Sitting
 from cogkiosk.scenes.scene import Interruption
 from cogkiosk.site.settings import Battery
+from cogkiosk.site.study import StudyVisit
 
 
 @dataclass(eq=False)
@@ -14,3 +15,4 @@ class HandOver(Interruption):
     profile: Profile
     battery: Battery | None = None
     sitting: Sitting | None = None  # If it is given, the battery goes on from where it stopped.
+    visit: StudyVisit | None = None

@@ -1,62 +1,65 @@
-"""The way in to the staff screens, and their first page."""
+"""The way in to the staff screens, and from one section of them to another."""
+
+from collections.abc import Callable
+from dataclasses import replace
 
 from cogkiosk.app import Flow
-from cogkiosk.flow.dialogs import ask_to_quit
 from cogkiosk.flow.kiosk import Kiosk
 from cogkiosk.flow.pins import unlock
 from cogkiosk.flow.presence import Role
-from cogkiosk.flow.staff.batteries import edit_batteries
+from cogkiosk.flow.staff.audit_trail import show_trail
 from cogkiosk.flow.staff.checks import check_computer
-from cogkiosk.flow.staff.counts import show_counts
+from cogkiosk.flow.staff.exporting import export_runs
+from cogkiosk.flow.staff.frame import GoTo, Section, section_page, sections
+from cogkiosk.flow.staff.merging import back_up_or_merge
 from cogkiosk.flow.staff.notices import headlines, read_notices
-from cogkiosk.flow.staff.offer import choose_offer
+from cogkiosk.flow.staff.offer import tests_and_study
 from cogkiosk.flow.staff.options import kiosk_settings
 from cogkiosk.flow.staff.participants import list_participants
+from cogkiosk.flow.staff.person import show_person
 from cogkiosk.flow.staff.results import show_results
-from cogkiosk.flow.staff.transfer import back_up_or_merge, export_runs
-from cogkiosk.scenes.chooser import Chooser, Option
-from cogkiosk.scenes.scene import VisitOver
-from cogkiosk.ui import theme
+from cogkiosk.scenes.menu import Menu
+from cogkiosk.scenes.notices import listing_body
 from cogkiosk.ui.canvas import Action
-from cogkiosk.ui.text import Label
 
 
 def staff_screens(kiosk: Kiosk) -> Flow[None]:
     """Once staff are in, the visit is over. They leave by locking, or by a `HandOver`."""
-    if not (yield from unlock(kiosk)):
+    lead = kiosk.t("For staff only. The right PIN ends the present visit.")
+    if (name := (yield from unlock(kiosk, lead))) is None:
         return
     earlier = kiosk.present
     kiosk.admit(Role.STAFF)
+    kiosk.visit.staff_name = name
     kiosk.restore_usual_look()
     if kiosk.policy.locked and earlier.role is Role.PARTICIPANT:
-        yield from list_participants(kiosk, earlier.profile)
-    while errand := (yield _menu(kiosk)):
-        yield from errand
-    raise VisitOver
+        yield from show_person(kiosk, earlier.profile.id)
+    section = Section.NOTICES
+    while True:
+        try:
+            yield from _FLOWS[section if section in sections(kiosk) else sections(kiosk)[0]](kiosk)
+        except GoTo as choice:
+            section = choice.section
 
 
-def _menu(kiosk: Kiosk) -> Chooser:
-    t, locked = kiosk.t, kiosk.policy.locked
-    options: list[Option] = [
-        (t("All results"), show_results(kiosk)),
-        (t("Export"), export_runs(kiosk)),
-        (t("Backup and merge"), back_up_or_merge(kiosk)),
-        (t("Tests on offer"), choose_offer(kiosk)),
-        (t("Check this computer"), check_computer(kiosk)),
-        (t("Kiosk settings"), kiosk_settings(kiosk)),
-    ]
-    if kiosk.policy.has_participants:
-        options.insert(0, (t("Participants"), list_participants(kiosk)))
-    batteries: Option = t("Batteries"), edit_batteries(kiosk)
-    options.insert(5 if kiosk.policy.has_participants else len(options), batteries)
-    options.append((t("Visits by month"), show_counts(kiosk)))
-    news = headlines(kiosk)
-    lines = [" · ".join(news)] * bool(news)
+def _list_notices(kiosk: Kiosk) -> Flow[None]:
+    t, lines = kiosk.t, headlines(kiosk)
+    read = Action(t("Read the notices"), read_notices(kiosk)) if lines else None
     if kiosk.settings_problem:
         bad_settings = t("The settings file has a fault, so the last good settings are in use.")
         lines.append(f"{bad_settings} {kiosk.settings_problem[-300:]}")
-    notes = [Label(line, theme.WARNING) for line in lines]
-    headline, way_back = (t("Staff"), t("Lock")) if locked else (t("Manage"), t("Back"))
-    actions = [Action(t("Quit"), ask_to_quit(t), "0")] * locked
-    actions += [Action(t("Read the notices"), read_notices(kiosk), "N")] * bool(news)
-    return Chooser(t, "staff", headline, options, actions, above=notes, way_back=way_back)
+    page = section_page(kiosk, Section.NOTICES, "notices")
+    yield from (yield Menu(replace(page, body=listing_body(lines), primary=read)))
+
+
+_FLOWS: dict[Section, Callable[[Kiosk], Flow[None]]] = {
+    Section.PARTICIPANTS: list_participants,
+    Section.RESULTS: show_results,
+    Section.TESTS: tests_and_study,
+    Section.EXPORT: export_runs,
+    Section.BACKUP: back_up_or_merge,
+    Section.COMPUTER: check_computer,
+    Section.SETTINGS: kiosk_settings,
+    Section.AUDIT: show_trail,
+    Section.NOTICES: _list_notices,
+}

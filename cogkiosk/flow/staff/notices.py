@@ -36,7 +36,10 @@ _ADVICE = {
         "Nobody deleted them, so the file has been kept in the data folder, under backups. "
         "Merge it in if you need them. Then delete it, since it is never cleared by itself."
     ),
-    "two-people": msg("Their names differ, or one has none. Each has kept their own runs."),
+    "two-people": msg(
+        "Their names differ, or one has none. Each has kept their own runs. "
+        "If they are one person, join them under More on either’s page."
+    ),
     "two-names": msg("Both names have been kept. Correct them under Participants."),
     "unsure-runs": msg(
         "They were taken before the ID had a name, and it has since been given two. "

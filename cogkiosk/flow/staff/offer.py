@@ -1,52 +1,87 @@
 """Which tests and forms are on offer, and their settings."""
 
+from collections.abc import Mapping, Sequence
+
 from cogkiosk.app import Flow
-from cogkiosk.errors import UserError, told
-from cogkiosk.flow.dialogs import tell
-from cogkiosk.flow.fields import Field, edit_a_field, setting_fields
+from cogkiosk.flow.fields import Field
 from cogkiosk.flow.kiosk import Kiosk
 from cogkiosk.flow.set_up import save_settings
+from cogkiosk.flow.staff.batteries import edit_batteries
+from cogkiosk.flow.staff.frame import Section, section_page, show_items
+from cogkiosk.flow.staff.study import edit_study
+from cogkiosk.flow.staff.task_settings import edit_test_settings
 from cogkiosk.kit.registry import all_tasks
 from cogkiosk.kit.settings import number
 from cogkiosk.kit.task import Form, Task
-from cogkiosk.scenes.chooser import Chooser, Option, on_or_off
 from cogkiosk.scenes.instructions import form_text
+from cogkiosk.scenes.lists import Item, sub_page
+from cogkiosk.ui.page import Page
 
 
-def choose_offer(kiosk: Kiosk) -> Flow[None]:
-    t, tasks, place = kiosk.t, all_tasks(), -1
-    while True:
-        options = [
-            (on_or_off(t, t(task.title), kiosk.settings.offered(task)), task) for task in tasks
+def tests_and_study(kiosk: Kiosk) -> Flow[None]:
+    t = kiosk.t
+
+    def build() -> tuple[Page, Sequence[Item]]:
+        site, tasks = kiosk.settings, all_tasks()
+        offered = t(
+            "{count} of {all}", count=sum(bool(site.offered(own)) for own in tasks), all=len(tasks)
+        )
+        items = [
+            Item(
+                t("Tests on offer"),
+                _choose_offer(kiosk),
+                t("Hide tests and versions, and set their settings."),
+                offered,
+            ),
+            Item(
+                t("Batteries"),
+                edit_batteries(kiosk),
+                t("A battery is several tests in a set order, with one report."),
+                t.number(len(site.batteries)),
+            ),
         ]
-        if not (task := (yield Chooser(t, "offer", t("Tests on offer"), options, current=place))):
-            return
-        yield from _choose_forms(kiosk, task)
-        place = tasks.index(task)
+        if kiosk.policy.has_participants:
+            name = site.study.name or ("" if site.study else t("None yet"))
+            items.append(
+                Item(t("Study"), edit_study(kiosk), t("Plan visits, and ask for consent."), name)
+            )
+        return section_page(kiosk, Section.TESTS, "tests"), items
+
+    yield from show_items(kiosk, build)
+
+
+def _choose_offer(kiosk: Kiosk) -> Flow[None]:
+    t = kiosk.t
+
+    def item(task: Task) -> Item:
+        state = t("on") if kiosk.settings.offered(task) else t("off")
+        return Item(t(task.title), _choose_forms(kiosk, task), t(task.question), state)
+
+    page = sub_page(t, "offer", t("Tests on offer"))
+    yield from show_items(kiosk, lambda: (page, [item(task) for task in all_tasks()]))
 
 
 def _choose_forms(kiosk: Kiosk, task: Task) -> Flow[None]:
-    t, forms, place = kiosk.t, task.forms_as_offered, -1
-    while True:
+    t, forms = kiosk.t, task.forms_as_offered
+
+    def item(form: Form) -> Item:
         offered = kiosk.settings.offered(task)
-        options: list[Option] = [
-            (on_or_off(t, form_text(t, kiosk.timed(task, form)), form in offered), form)
-            for form in forms
-        ]
+        names = tuple(own.name for own in forms if (own in offered) != (own is form))
+        toggle = save_settings(kiosk, forms={**kiosk.settings.forms, task.name: names})
+        return Item(form_text(t, kiosk.timed(task, form)), toggle, t(form.purpose), form in offered)
+
+    def build() -> tuple[Page, Sequence[Item]]:
+        items = [item(form) for form in forms]
         if task.setup([], t).settings:
-            options.append((t("Settings"), _change_settings(kiosk, task)))
+            items.append(Item(t("Settings"), _change_settings(kiosk, task)))
         if task.headline.has_interval:
-            day_sd = _day_sd_field(kiosk, task)
-            options.append((day_sd.summary, _change_day_sd(kiosk, task, day_sd)))
-        if not (choice := (yield Chooser(t, "offer-test", t(task.title), options, current=place))):
-            return
-        if isinstance(choice, Form):
-            names = tuple(form.name for form in forms if (form in offered) != (form is choice))
-            yield from save_settings(kiosk, forms={**kiosk.settings.forms, task.name: names})
-            place = forms.index(choice)
-        else:
-            yield from choice
-            place = -1
+            field = _day_sd_field(kiosk, task)
+            items.append(
+                Item(field.label, _change_day_sd(kiosk, task, field), field.hint, field.text)
+            )
+        return sub_page(t, "offer-test", t(task.title)), items
+
+    yield from show_items(kiosk, build)
 
 
 def _day_sd_field(kiosk: Kiosk, task: Task) -> Field:
@@ -69,18 +104,12 @@ def _change_day_sd(kiosk: Kiosk, task: Task, field: Field) -> Flow[None]:
 
 
 def _change_settings(kiosk: Kiosk, task: Task) -> Flow[None]:
-    t, place = kiosk.t, 0
-    try:
-        setup = task.setup(kiosk.site_files(task), t)
-    except UserError as error:
-        yield from tell(t, "failed", t("The test cannot start"), told(error.cause, t))
-        return
-    while True:
-        typed = kiosk.settings.typed
-        fields = setting_fields(setup.settings, own := typed.get(task.name, {}))
-        if not (
-            edit := (yield from edit_a_field(t, "test-settings", t(task.title), fields, place))
-        ):
-            return
-        place, name, text = edit
-        yield from save_settings(kiosk, typed={**typed, task.name: {**own, name: text}})
+    def typed() -> Mapping[str, str]:
+        return kiosk.settings.typed.get(task.name, {})
+
+    def save(name: str, text: str) -> Flow[bool]:
+        return save_settings(
+            kiosk, typed={**kiosk.settings.typed, task.name: {**typed(), name: text}}
+        )
+
+    yield from edit_test_settings(kiosk, task, typed, save)

@@ -1,80 +1,113 @@
-"""The kiosk's own settings."""
+"""The kiosk's own settings, and the staff with their PINs."""
+
+from collections.abc import Sequence
 
 from cogkiosk.app import Flow
-from cogkiosk.flow.dialogs import confirm
-from cogkiosk.flow.fields import Field, ask_for_whole_number
+from cogkiosk.flow.dialogs import ask
+from cogkiosk.flow.fields import Field
 from cogkiosk.flow.kiosk import Kiosk
-from cogkiosk.flow.pins import ask_for_new_pin
-from cogkiosk.flow.set_up import change_mode, mode_text, save_settings
+from cogkiosk.flow.pins import ask_for_new_pin, pin_hashes
+from cogkiosk.flow.set_up import change_mode, save_settings
+from cogkiosk.flow.staff.frame import Section, section_page, show_items
+from cogkiosk.flow.staff.setting_items import field_item, number_item, switch_item
 from cogkiosk.i18n.words import language_name
-from cogkiosk.scenes.chooser import Chooser, Option, on_or_off
+from cogkiosk.scenes.chooser import Chooser
+from cogkiosk.scenes.lists import Item, sub_page
 from cogkiosk.scenes.text_entry import TextEntry
-from cogkiosk.site.settings import LONGEST_SITE_LINE, PAPERS, range_of
+from cogkiosk.site.settings import LONGEST_SITE_LINE, PAPERS, StaffMember
+from cogkiosk.ui.canvas import Action
+from cogkiosk.ui.page import Page
 
 
 def kiosk_settings(kiosk: Kiosk) -> Flow[None]:
-    while errand := (yield _menu(kiosk)):
+    yield from show_items(
+        kiosk, lambda: (section_page(kiosk, Section.SETTINGS, "options"), _items(kiosk))
+    )
+
+
+def _items(kiosk: Kiosk) -> list[Item]:
+    t, policy, site = kiosk.t, kiosk.policy, kiosk.settings
+    hint = t("It decides who is tested and what is kept.")
+    items = [Item(t("Mode"), change_mode(kiosk), hint, t(policy.title))]
+    if policy.may_hide_results:
+        hint = t("If off, they are thanked, and the results stay with staff.")
+        items.append(switch_item(kiosk, "show_results", t("Participants see their results"), hint))
+    if policy.run_by_staff:
+        hint = t("For a class. They see only that sitting’s results.")
+        items.append(switch_item(kiosk, "self_sign_in", t("Participants type their own ID"), hint))
+    hint = t("Older results are deleted, and cannot be brought back.")
+    items.append(
+        number_item(kiosk, "retention_days", t("Days to keep results (0 is for ever)"), hint)
+    )
+    if policy.locked:
+        hint = t("The visit ends 30 s after the warning.")
+        items.append(number_item(kiosk, "idle_seconds", t("Seconds until the idle warning"), hint))
+        names = {code: language_name(code) for code in kiosk.languages.codes}
+        hint = t("Each visit starts in it, and each person can choose another.")
+        items.append(
+            field_item(kiosk, Field("language", t("Language"), hint, site.language, options=names))
+        )
+        hint, count = t("The audit trail names who did what."), t.number(len(site.staff) + 1)
+        items.append(Item(t("Staff and their PINs"), _edit_staff(kiosk), hint, count))
+    hint = t("Every result shows this line. If it is empty, people are told to ask their doctor.")
+    fields = [
+        Field(
+            "talk_to",
+            t("Whom to talk to about a result"),
+            hint,
+            site.talk_to,
+            limit=LONGEST_SITE_LINE,
+        ),
+        Field(
+            "paper",
+            t("Paper"),
+            t("For PDFs and printing."),
+            site.paper,
+            options={own: own for own in PAPERS},
+        ),
+    ]
+    if policy.has_participants:
+        hint = t("Participants’ reports give it.")
+        fields.append(
+            Field("site_name", t("The site’s name"), hint, site.site_name, limit=LONGEST_SITE_LINE)
+        )
+    return [*items, *(field_item(kiosk, field) for field in fields)]
+
+
+def _edit_staff(kiosk: Kiosk) -> Flow[None]:
+    t = kiosk.t
+
+    def build() -> tuple[Page, Sequence[Item]]:
+        hint = t("The audit trail says only “staff” for whoever uses it.")
+        items = [Item(t("Change the shared PIN"), _set_pin(kiosk, ""), hint)]
+        items += [Item(own.name, _edit_member(kiosk, own)) for own in kiosk.settings.staff]
+        add = Action(t("Add"), _add_member(kiosk), "E")
+        return sub_page(t, "staff-pins", t("Staff and their PINs"), add), items
+
+    yield from show_items(kiosk, build)
+
+
+def _add_member(kiosk: Kiosk) -> Flow[None]:
+    t, taken = kiosk.t, [name.casefold() for name in pin_hashes(kiosk)]
+    hint = t("Give a name that nobody else has.")
+    entry = TextEntry(t, t("Name"), hint)
+    if name := (yield from ask(entry, lambda name: hint if name.casefold() in taken else None)):
+        yield from _set_pin(kiosk, name)
+
+
+def _edit_member(kiosk: Kiosk, member: StaffMember) -> Flow[None]:
+    t, others = kiosk.t, tuple(own for own in kiosk.settings.staff if own != member)
+    options = [
+        (t("Change the PIN"), _set_pin(kiosk, member.name)),
+        (t("Take the PIN away"), save_settings(kiosk, staff=others)),
+    ]
+    if errand := (yield Chooser(t, "staff-member", member.name, options)):
         yield from errand
 
 
-def _menu(kiosk: Kiosk) -> Chooser:
-    t, policy = kiosk.t, kiosk.policy
-    options: list[Option] = [
-        (mode_text(t, policy), change_mode(kiosk)),
-        number_option(kiosk, "retention_days", t("Days to keep results (0 is for ever)")),
-        number_option(kiosk, "viewing_distance_cm", t("Viewing distance (cm)")),
-        number_option(kiosk, "display", t("Screen to use, from the next start")),
-        _picked_option(kiosk, "paper", t("Paper"), {paper: paper for paper in PAPERS}),
-    ]
-    if policy.locked:
-        languages = {code: language_name(code) for code in kiosk.languages.codes}
-        options.insert(1, (t("Change the PIN"), _change_pin(kiosk)))
-        options.append(number_option(kiosk, "idle_seconds", t("Seconds until the idle warning")))
-        options.append(_picked_option(kiosk, "language", t("Language"), languages))
-    if policy.may_hide_results:
-        options.append(switch_option(kiosk, "show_results", t("Participants see their results")))
-    options.append((t("Whom to talk to about a result"), _change_talk_to(kiosk)))
-    return Chooser(t, "options", t("Kiosk settings"), options)
-
-
-def switch_option(kiosk: Kiosk, key: str, label: str) -> Option:
-    is_on = getattr(kiosk.settings, key)
-    return on_or_off(kiosk.t, label, is_on), save_settings(kiosk, **{key: not is_on})
-
-
-def number_option(kiosk: Kiosk, key: str, label: str) -> Option:
-    t, old = kiosk.t, getattr(kiosk.settings, key)
-
-    def change() -> Flow[None]:
-        if (new := (yield from ask_for_whole_number(t, label, old, *range_of(key)))) is None:
-            return
-        if key == "retention_days" and new and (new < old or not old):
-            warning = t("Older results will be deleted for good, starting today.")
-            if not (yield from confirm(t, f"{label}: {new}", warning, t("Save"))):
-                return
-        yield from save_settings(kiosk, **{key: new})
-
-    return f"{label}: {old}", change()
-
-
-def _picked_option(kiosk: Kiosk, key: str, label: str, options: dict[str, str]) -> Option:
-    field = Field(key, label, "", getattr(kiosk.settings, key), options=options)
-
-    def change() -> Flow[None]:
-        if picked := (yield from field.edit(kiosk.t)):
-            yield from save_settings(kiosk, **{key: picked})
-
-    return field.summary, change()
-
-
-def _change_talk_to(kiosk: Kiosk) -> Flow[None]:
-    t, old = kiosk.t, kiosk.settings.talk_to
-    lead = t("Every result shows this line. If it is empty, people are told to ask their doctor.")
-    entry = TextEntry(t, t("Whom to talk to about a result"), lead, old, LONGEST_SITE_LINE)
-    if (line := (yield entry)) is not None:
-        yield from save_settings(kiosk, talk_to=line)
-
-
-def _change_pin(kiosk: Kiosk) -> Flow[None]:
-    if pin := (yield from ask_for_new_pin(kiosk.t)):
-        yield from save_settings(kiosk, pin=pin)
+def _set_pin(kiosk: Kiosk, name: str) -> Flow[None]:
+    others = {own: pin for own, pin in pin_hashes(kiosk).items() if own != name}
+    if not (pin := (yield from ask_for_new_pin(kiosk.t, others))):
+        return
+    members = {own.name: own for own in (*kiosk.settings.staff, StaffMember(name, pin))}
+    yield from save_settings(kiosk, **({"staff": (*members.values(),)} if name else {"pin": pin}))

@@ -1,135 +1,134 @@
-"""Finding, adding and importing participants, and one participant's page."""
+"""The table of participants, with where each of them stands in the study."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 from cogkiosk.app import Flow
-from cogkiosk.files.cells import listed
-from cogkiosk.files.participants import ListOptions, ParticipantList, read_participants
-from cogkiosk.flow.dialogs import comment_entry, on_own_store, tell, work
-from cogkiosk.flow.fields import Field, not_empty
-from cogkiosk.flow.files import choose_path
+from cogkiosk.flow.dialogs import ask, id_entry
 from cogkiosk.flow.kiosk import Kiosk
-from cogkiosk.flow.profiles import delete_profile
-from cogkiosk.flow.results import show_overview
-from cogkiosk.flow.staff.hand_over import HandOver
-from cogkiosk.progress import Progress
+from cogkiosk.flow.picking import SEARCH, ask_what_to_seek, search_box
+from cogkiosk.flow.staff.frame import Section, section_page
+from cogkiosk.flow.staff.importing import import_list
+from cogkiosk.flow.staff.person import show_person
 from cogkiosk.run.records import Profile
-from cogkiosk.scenes.chooser import Chooser, Option, paging
-from cogkiosk.scenes.text_entry import TextEntry
-from cogkiosk.site.settings import battery_title
-from cogkiosk.storage.store import Store
+from cogkiosk.scenes.lists import TableScene, filter_bar, small_button
+from cogkiosk.scenes.standing import standing_text
+from cogkiosk.site.schedule import Schedule, Standing, State
+from cogkiosk.storage.details import WITHDRAWN, values_of
+from cogkiosk.storage.selection import Selection
+from cogkiosk.ui.buttons import button
 from cogkiosk.ui.canvas import Action
+from cogkiosk.ui.chips import chip
+from cogkiosk.ui.layout import Node, Wrap
+from cogkiosk.ui.list_table import TableRow, cell
 
-_PER_PAGE = 6
+_MOST_VISIT_COLUMNS = 3  # A longer study shows each person's latest visit and their next.
 
 
-def list_participants(kiosk: Kiosk, first: Profile | None = None) -> Flow[None]:
-    """It opens on the page of the `first` participant, if one is given."""
-    t, sought, page = kiosk.t, "", 0
-    if first:
-        yield from _show_participant(kiosk, first)
-    while (choice := (yield _list(kiosk, sought, page))) is not None:
-        page = 0
-        if isinstance(choice, int):
-            page = choice
-        elif choice == "search":
-            typed = yield TextEntry(t, t("Search"), t("Part of an ID or a name."), sought)
-            sought = sought if typed is None else typed
+def list_participants(kiosk: Kiosk) -> Flow[None]:
+    sought, shown, scene = "", "all", None
+    while True:
+        scene = _Table(kiosk, sought).scene(shown, scene)
+        choice = yield scene
+        if choice == SEARCH:
+            sought, scene = (yield from ask_what_to_seek(kiosk.t, sought)), None
+        elif isinstance(choice, str):
+            shown, scene = choice, None
         else:
             yield from choice
 
 
-def _list(kiosk: Kiosk, sought: str, page: int) -> Chooser:
-    t = kiosk.t
-    found = kiosk.store.profiles.search(sought, _PER_PAGE + 1, page * _PER_PAGE)
-    options = [(profile.label, _show_participant(kiosk, profile)) for profile in found[:_PER_PAGE]]
-    actions = [
-        Action(t("Search"), "search", "S"),
-        Action(t("Add"), _add(kiosk), "7"),
-        Action(t("Import a list"), _import(kiosk), "8"),
-        *paging(t, page, len(found) > _PER_PAGE),
-    ]
-    lead = t("Search: {text}", text=sought) if sought else ""
-    lead = lead if found else " ".join([lead, t("Nobody was found.")]).strip()
-    return Chooser(t, "participants", t("Participants"), options, actions, lead=lead)
+class _Table:
+    def __init__(self, kiosk: Kiosk, sought: str) -> None:
+        self._kiosk, self._sought, self._today = kiosk, sought, kiosk.now().date()
+        self._visits, profiles = kiosk.settings.study.visits, kiosk.store.profiles
+        self._schedule = Schedule(kiosk.store.database, kiosk.settings, self._today)
+        self._withdrawn = values_of(kiosk.store.database, WITHDRAWN)
+        self._twins = {own.id for pair in profiles.case_twins() for own in pair}
+        everyone = profiles.search(sought)
+        due, attention = self._schedule.to_see(p for p in everyone if p not in self._withdrawn)
+        attention |= self._twins
+        self._found = {
+            "all": everyone,
+            "due": [own for own in everyone if own in due],
+            "attention": [own for own in everyone if own in attention],
+        }
+
+    def scene(self, shown: str, after: TableScene | None) -> TableScene:
+        kiosk, t, found = self._kiosk, self._kiosk.t, self._found[shown]
+        labels = {"all": t("All")} if self._visits or self._twins or shown != "all" else {}
+        labels |= {"due": t("Due")} if self._visits else {}
+        labels |= {"attention": t("Needs attention")} if labels else {}
+        chips = [
+            (Action(f"{label}: {t.number(len(self._found[name]))}", name, key), name == shown)
+            for (name, label), key in zip(labels.items(), "JCS", strict=False)
+        ]
+        add = button(Action(t("Add"), _add(kiosk), "E"), "primary", pad_y=12)
+        frame = replace(
+            section_page(kiosk, Section.PARTICIPANTS, "participants"),
+            body=filter_bar(search_box(t, self._sought), chips),
+            corner=Wrap(
+                [small_button(Action(t("Import a list"), import_list(kiosk), "L")), add], 16
+            ),
+            focus="E",
+        )
+        nobody = t("Nobody is here yet. Add a participant, or import a list.")
+        return TableScene(
+            t,
+            frame,
+            [(t("ID"), 0.8), (t("Name"), 1.3), *((heading, 1.1) for heading in self._headings())],
+            lambda count, skipped: [self._row(own) for own in found[skipped : skipped + count]],
+            total=len(found),
+            if_empty=t("Nobody was found.") if self._sought or shown != "all" else nobody,
+            after=after,
+        )
+
+    def _headings(self) -> list[str]:
+        t = self._kiosk.t
+        if not self._visits:
+            return [t("Last test")]
+        if len(self._visits) > _MOST_VISIT_COLUMNS:
+            return [t("Latest visit"), "", t("Next visit"), ""]
+        return [visit.name for visit in self._visits]
+
+    def _row(self, uuid: str) -> TableRow:
+        person = self._kiosk.store.profiles.by_id(uuid)
+        twin = chip(self._kiosk.t("Same ID twice"), "caution")
+        name = twin if uuid in self._twins and not person.name else cell(person.name)
+        cells = [cell(person.participant, strong=True), name, *self._states(person)]
+        return TableRow(Action(person.participant, show_person(self._kiosk, uuid)), cells)
+
+    def _states(self, person: Profile) -> Sequence[Node]:
+        t, standings = self._kiosk.t, self._schedule.of(person.id)
+        withdrawn = chip(t("Withdrawn"), "quiet") if person.id in self._withdrawn else None
+        if not standings:
+            last = Selection(self._kiosk.store.database, person.id).newest(1)
+            return [withdrawn or cell(t.date(last[0].started) if last else "–")]
+
+        def state(standing: Standing | None) -> Node:
+            return (
+                chip(*standing_text(t, standing, self._today)) if standing else chip("–", "quiet")
+            )
+
+        begun = [own for own in standings if own.state in (State.DONE, State.INCOMPLETE)]
+        ahead = [own for own in standings if own not in begun and own.state is not State.MISSED]
+        if len(standings) > _MOST_VISIT_COLUMNS:
+            latest, following = begun[-1] if begun else None, ahead[0] if ahead else None
+            names = [cell(own.visit.name if own else "") for own in (latest, following)]
+            coming = [cell(""), withdrawn] if withdrawn else [names[1], state(following)]
+            return [names[0], state(latest), *coming]
+        if not withdrawn:
+            return [state(own) for own in standings]
+        cells = [state(own if own in begun else None) for own in standings]
+        cells[standings.index(ahead[0]) if ahead else -1] = withdrawn
+        return cells
 
 
 def _add(kiosk: Kiosk) -> Flow[None]:
     t = kiosk.t
-    field = Field(
-        "participant", t("Participant ID"), t("A new ID makes a new profile."), "", not_empty
-    )
-    if participant := (yield from field.edit(t)):
-        yield from _show_participant(kiosk, kiosk.store.profiles.find_or_add(participant))
-
-
-def _import(kiosk: Kiosk) -> Flow[None]:
-    t = kiosk.t
-    if not (path := (yield from choose_path(kiosk, (".csv", ".tsv", ".txt", ".xlsx")))):
-        return
-
-    def add_all(store: Store, progress: Progress) -> tuple[int, ParticipantList]:
-        found = read_participants(path, t, ListOptions({"birth_date": ""}))
-        progress(1, 2)
-        return store.profiles.add_all(person[:3] for person in found.people), found
-
-    if done := (yield from work(t, t("Import a list"), on_own_store(kiosk, add_all))):
-        added, found = done.result
-        known = len(found.people) - added
-        texts = [
-            t("New participants: {count}", count=t.number(added)),
-            t("Already here, and left as they were: {count}", count=t.number(known)),
-            *found.notices,
-        ]
-        if others := found.beyond_names:
-            texts.append(t("These columns are not kept: {headers}", headers=listed(others, 5)))
-        yield from tell(t, "imported", t("The list was imported"), *texts)
-
-
-def _show_participant(kiosk: Kiosk, profile: Profile) -> Flow[None]:
-    while errand := (yield _participant_page(kiosk, profile)):
-        yield from errand
-        if not (edited := kiosk.store.profiles.find(profile.participant)):
-            return
-        profile = edited
-
-
-def _participant_page(kiosk: Kiosk, profile: Profile) -> Chooser:
-    t = kiosk.t
-    options: list[Option] = [
-        (t("Start a visit"), HandOver(profile)),
-        (t("Start a battery"), _choose_battery(kiosk, profile)),
-        (t("History"), show_overview(kiosk, profile.id)),
-        (t("Name"), _rename(kiosk, profile)),
-        (t("Comment"), _comment(kiosk, profile)),
-        (t("Delete"), delete_profile(kiosk, profile, profile.label)),
-    ]
-    runs = kiosk.store.runs.of(profile.id)
-    if sitting := next((run.sitting for run in runs if run.sitting and run.finished), None):
-        options.append((t("Battery report"), show_overview(kiosk, profile.id, sitting)))
-    return Chooser(t, "participant", profile.label, options, lead=profile.comment)
-
-
-def _rename(kiosk: Kiosk, profile: Profile) -> Flow[None]:
-    t = kiosk.t
-    if (
-        name := (yield TextEntry(t, t("Name"), t("This may stay empty."), profile.name))
-    ) is not None:
-        kiosk.store.profiles.rename(profile, name)
-
-
-def _comment(kiosk: Kiosk, profile: Profile) -> Flow[None]:
-    if (comment := (yield comment_entry(kiosk.t, profile.comment))) is not None:
-        kiosk.store.profiles.save(profile._replace(comment=comment))
-
-
-def _choose_battery(kiosk: Kiosk, profile: Profile) -> Flow[None]:
-    t = kiosk.t
-    batteries = [battery for battery in kiosk.settings.offered_batteries if battery.tests]
-    options = [(battery_title(t, own.name), HandOver(profile, own)) for own in batteries]
-    runs = [run for run in kiosk.store.runs.of(profile.id) if run.sitting]
-    sitting = runs[0].sitting if runs else None
-    if sitting and (begun := kiosk.settings.battery(sitting)) and begun.steps_left(sitting, runs):
-        name, day = battery_title(t, begun.name), t.day(runs[0].started)
-        label = t("Go on with {name} from {day}", name=name, day=day)
-        options.insert(0, (label, HandOver(profile, begun, sitting)))
-    lead = "" if batteries else t("There is none yet. Make one under Batteries.")
-    yield Chooser(t, "start-battery", t("Start a battery"), options, lead=lead)
+    entry = id_entry(t, t("Participant ID"), t("A new ID makes a new profile."))
+    missing = t("The ID is missing.")
+    if typed := (
+        yield from ask(entry, lambda id_: None if any(map(str.isalnum, id_)) else missing)
+    ):
+        yield from show_person(kiosk, kiosk.corrections.add(typed).id)

@@ -11,6 +11,7 @@ from cogkiosk.i18n.words import Words
 from cogkiosk.scenes.chooser import Chooser, Option
 from cogkiosk.scenes.menu import Menu
 from cogkiosk.storage.daily_backups import daily_backups, other_copies
+from cogkiosk.storage.merge_many import SUFFIXES
 from cogkiosk.storage.rescue import day_of
 from cogkiosk.storage.restore import Differences, preview, restore
 from cogkiosk.textfiles import showable
@@ -21,7 +22,6 @@ from cogkiosk.ui.page import Page
 from cogkiosk.ui.shapes import Card
 from cogkiosk.ui.text import Label
 
-BACKUP_SUFFIXES = (".sqlite3", ".sqlite", ".db", ".backup")
 _MOST_NAMED = 6
 
 
@@ -33,6 +33,7 @@ def go_back_to_a_backup(kiosk: Kiosk) -> Flow[bool]:
             continue
         job = partial(restore, folder, file, kiosk.now().date())
         if done := (yield from work(t, headline, job)):
+            kiosk.note("restore")
             texts = t("The history as it was is kept here"), str(done.result)
             advice = t("Merge it in to get back what went. Delete it when it is no longer needed.")
             yield from tell(t, "restored", t("The backup is in use"), *texts, advice)
@@ -50,9 +51,7 @@ def _choose_backup(kiosk: Kiosk) -> Flow[Path | None]:
         choice = yield Chooser(
             t, "restore", t("Go back to a backup"), options, [other], lead=lead, per_page=8
         )
-        file: Path | None = (
-            (yield from choose_path(kiosk, BACKUP_SUFFIXES)) if choice is True else choice
-        )
+        file: Path | None = (yield from choose_path(kiosk, SUFFIXES)) if choice is True else choice
         if file or not choice:
             return file
 

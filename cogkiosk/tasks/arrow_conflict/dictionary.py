@@ -1,6 +1,6 @@
 """What the test's own columns mean."""
 
-from cogkiosk.kit.dictionary import CORRECT, Dictionary, Entry, flag
+from cogkiosk.kit.dictionary import ACCURACY, CORRECT, Dictionary, Entry, flag
 from cogkiosk.tasks.arrow_conflict.procedure import SIDES
 
 DICTIONARY = Dictionary(
@@ -12,5 +12,9 @@ DICTIONARY = Dictionary(
         "response": Entry("The row that was chosen", levels=SIDES),
         "correct": CORRECT,
         "rt_ms": Entry("From the arrows' onset to the answer", "ms"),
-    }
+    },
+    scores={
+        "points": Entry("Right less wrong answers in 90 s"),
+        "accuracy": ACCURACY,
+    },
 )

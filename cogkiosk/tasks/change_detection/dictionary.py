@@ -14,5 +14,11 @@ DICTIONARY = Dictionary(
         "probe_colour": Entry("The probe's colour", levels=tuple(COLOURS)),
         "probe_x": Entry("The probe's place, rightwards from the centre", FIELD_SIDES),
         "probe_y": Entry("The probe's place, downwards from the centre", FIELD_SIDES),
-    }
+    },
+    scores={
+        "kmax": Entry("Capacity K, by maximum likelihood over set sizes from 4 up", "squares"),
+        "guess_rate": Entry("The fitted chance of guessing Changed"),
+        r"k_(\d+)": Entry("Cowan's K at set size {}", "squares"),
+        "k_lapse_aware": Entry("Capacity K over all set sizes, allowing for lapses", "squares"),
+    },
 )

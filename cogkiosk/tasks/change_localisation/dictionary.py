@@ -1,6 +1,6 @@
 """What the test's own columns mean."""
 
-from cogkiosk.kit.dictionary import CORRECT, Dictionary, Entry
+from cogkiosk.kit.dictionary import ACCURACY, CORRECT, Dictionary, Entry
 from cogkiosk.kit.squares import COLOURS
 
 DICTIONARY = Dictionary(
@@ -12,5 +12,9 @@ DICTIONARY = Dictionary(
         "rt_ms": Entry("From the squares' return to the answer", "ms"),
         "shown_colour": Entry("The changed square's colour in the flash", levels=tuple(COLOURS)),
         "new_colour": Entry("Its colour when it returned", levels=tuple(COLOURS)),
-    }
+    },
+    scores={
+        "k": Entry("Capacity K, by maximum likelihood", "squares"),
+        "accuracy": ACCURACY,
+    },
 )

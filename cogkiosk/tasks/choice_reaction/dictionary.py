@@ -1,6 +1,6 @@
 """What the test's own columns mean."""
 
-from cogkiosk.kit.dictionary import CORRECT, Dictionary, Entry
+from cogkiosk.kit.dictionary import ACCURACY, CORRECT, Dictionary, Entry
 from cogkiosk.tasks.choice_reaction.procedure import SHAPES
 
 DICTIONARY = Dictionary(
@@ -12,5 +12,9 @@ DICTIONARY = Dictionary(
         "response": Entry("The answer", levels=SHAPES),
         "correct": CORRECT,
         "rt_ms": Entry("From the shape's onset to the answer", "ms"),
-    }
+    },
+    scores={
+        "mean_rt_ms": Entry("The geometric mean time of right answers", "ms"),
+        "accuracy": ACCURACY,
+    },
 )

@@ -27,5 +27,22 @@ DICTIONARY = Dictionary(
         "offset_ms": Entry("When the digit went, on the same clock", "ms"),
         "end_ms": Entry("When the blank after the digit ended, on the same clock", "ms"),
     },
+    scores={
+        "d_prime_mean": Entry("The mean of the subtests' d′"),
+        r"d_prime_(\d+)": Entry("d′ in subtest {}: z(hit rate) − z(false alarm rate)"),
+        r"d_prime_adjusted_(\d+)": Entry(
+            "d′ in subtest {}, with 0.5 added to each of the four counts"
+        ),
+        r"criterion_(\d+)": Entry("The criterion in subtest {}; higher means fewer presses"),
+        r"hit_rt_ms_(\d+)": Entry("The mean time of hits in subtest {}", "ms"),
+        r"(hits|misses|false_alarms|correct_rejections)_(\d+)": Entry(
+            "The count of {} in subtest {}"
+        ),
+        r"(hit_rate|false_alarm_rate)_(\d+)": Entry("The {} in subtest {}, kept off 0 and 1"),
+        r"lure_false_alarm_rate_(\d+)": Entry("The share of lures that got a press in subtest {}"),
+        r"late_presses_(\d+)": Entry("Presses at the digit after a missed target in subtest {}"),
+        r"d_prime_lenient_(\d+)": Entry("d′ in subtest {}, with late presses counted as hits"),
+        "d_prime_lenient_mean": Entry("The mean of the subtests' lenient d′"),
+    },
     impersonal=_impersonal,
 )

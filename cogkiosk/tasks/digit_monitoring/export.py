@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
@@ -43,7 +44,10 @@ def write(job: Job) -> None:
         # These files are scored from the digits, which a newer version may store differently.
         if subtests and whole.run.task:
             stamp = _timestamp(whole.run.started, places.get(whole.run.id))
-            _write_run(job.drafts, whole.profile, whole.run, stamp, subtests)
+            # PyVDT's columns are fixed, so an exclusion is marked in the comment.
+            comment = f"[excluded] {whole.run.comment}" if whole.run.excluded else whole.run.comment
+            run = replace(whole.run, comment=comment.strip())
+            _write_run(job.drafts, whole.profile, run, stamp, subtests)
 
 
 def loses_nothing(old: Path, draft: Path) -> bool:
@@ -53,7 +57,14 @@ def loses_nothing(old: Path, draft: Path) -> bool:
     )
 
 
-WRITER = Writer("pyvdt", msg("PyVDT's files"), write, loses_nothing, only_test=TASK.name)
+WRITER = Writer(
+    "pyvdt",
+    msg("PyVDT's files"),
+    write,
+    loses_nothing,
+    only_test=TASK.name,
+    purpose=msg("Digit watch’s runs, for scripts that were written for PyVDT."),
+)
 
 
 def _places_in_minute(database: Database) -> dict[str, int]:

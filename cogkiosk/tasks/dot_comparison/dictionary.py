@@ -20,5 +20,11 @@ DICTIONARY = Dictionary(
         "rt_ms": Entry("From the dots' onset to the answer", "ms"),
         "area_blue": Entry("The share of the field that the blue dots covered"),
         "area_yellow": Entry("The share of the field that the yellow dots covered"),
-    }
+    },
+    scores={
+        "w": Entry("The Weber fraction; lower is sharper"),
+        "lapse": Entry("The fitted share of trials that were guessed"),
+        "w_(equal_size|equal_area)": Entry("The Weber fraction in the trials with dots of {}"),
+        "area_effect": Entry("w with equal areas less w with equal sizes, from one fit"),
+    },
 )

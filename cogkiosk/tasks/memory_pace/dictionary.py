@@ -58,5 +58,38 @@ DICTIONARY = Dictionary(
         "tapped_lag_s": Entry("The mean lag of those marks behind the metronome's cycles", "s"),
         "last_spoken": Entry("The position of the item spoken last, as staff noted it"),
     },
+    scores={
+        "pace_s": Entry("The mean of each block's last three paces", "s an item"),
+        "pace_sd_s": Entry("The SD of a block's last eight paces, averaged over the blocks", "s"),
+        "pace_s_(.+)": Entry("The mean of the last three paces with {}", "s an item"),
+        "accuracy": Entry("The share of memory tests that were right"),
+        "accuracy_(.+)": Entry("The share of memory tests with {} that were right"),
+        "(speed_ups|slow_downs)": Entry("The count of {} in the whole run"),
+        "colour_error_deg": Entry("The mean absolute error on the colour wheel", "degrees"),
+        "word_length_effect_s": Entry("The pace of long words less that of short ones", "s"),
+        "probe_rt_ms": Entry("The mean time of right answers to probes", "ms"),
+        "probe_rt_ms_new": Entry("The mean time of right answers to new probes", "ms"),
+        "probe_accuracy_new": Entry("The share of right answers to new probes"),
+        r"probe_rt_ms_distance_(\d+)": Entry(
+            "The mean probe time {} items after the last-refreshed one", "ms"
+        ),
+        r"probe_accuracy_distance_(\d+)": Entry(
+            "The share of right answers {} items after the last-refreshed one"
+        ),
+        r"probe_rt_ms_pace_(\d+)": Entry("The mean probe time at a pace of {} ms", "ms"),
+        r"probe_accuracy_pace_(\d+)": Entry("The share of right answers at a pace of {} ms"),
+        "last_benefit_ms": Entry(
+            "Other matching probes' time less the last-refreshed item's", "ms"
+        ),
+        r"confidence_pace_(\d+)": Entry("Confidence in keeping a pace of {} ms, from 0 to 1"),
+        "confidence_own_pace": Entry("Confidence in keeping one's own pace, from 0 to 1"),
+        "spoken_pace_s": Entry("The median pace, estimated from the recorded sound", "s an item"),
+        "tapped_pace_s": Entry("The spoken pace, as staff timed it by tapping", "s an item"),
+        "tapped_lag_s": Entry("The mean time from the end of a cycle of stars to its tap", "s"),
+        "last_item_agreement": Entry("How often the last item spoken was the stars' last"),
+        "last_spoken_benefit_ms": Entry(
+            "Other matching probes' time less the last spoken item's", "ms"
+        ),
+    },
     impersonal=_without_folders,
 )

@@ -8,5 +8,9 @@ DICTIONARY = Dictionary(
         "response": Entry("How many the person answered"),
         "correct": CORRECT,
         "rt_ms": Entry("From the dots' onset to the answer", "ms"),
-    }
+    },
+    scores={
+        "range": Entry("The count at which the curve of response times starts to rise", "dots"),
+        "r_squared": Entry("How well that curve fits the mean times"),
+    },
 )

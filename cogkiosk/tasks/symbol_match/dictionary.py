@@ -1,6 +1,6 @@
 """What the test's own columns mean."""
 
-from cogkiosk.kit.dictionary import CORRECT, Dictionary, Entry
+from cogkiosk.kit.dictionary import ACCURACY, CORRECT, Dictionary, Entry
 from cogkiosk.tasks.symbol_match.symbols import SYMBOLS
 
 DICTIONARY = Dictionary(
@@ -10,5 +10,9 @@ DICTIONARY = Dictionary(
         "response": Entry("The digit that was chosen"),
         "correct": CORRECT,
         "rt_ms": Entry("From the symbol's onset to the answer", "ms"),
-    }
+    },
+    scores={
+        "matched": Entry("Right answers in 90 s"),
+        "accuracy": ACCURACY,
+    },
 )

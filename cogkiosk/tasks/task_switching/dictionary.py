@@ -1,6 +1,6 @@
 """What the test's own columns mean."""
 
-from cogkiosk.kit.dictionary import CORRECT, Dictionary, Entry
+from cogkiosk.kit.dictionary import ACCURACY, CORRECT, Dictionary, Entry
 from cogkiosk.tasks.task_switching.procedure import LEFT, RIGHT
 from cogkiosk.tasks.task_switching.sequence import RULES
 
@@ -11,5 +11,12 @@ DICTIONARY = Dictionary(
         "response": Entry("The answer", levels=(LEFT, RIGHT)),
         "correct": CORRECT,
         "rt_ms": Entry("From the onset of the question and the digit to the answer", "ms"),
-    }
+    },
+    scores={
+        "switch_cost_ms": Entry("The mean time after a change of rule, less that after none", "ms"),
+        "switch_rt_ms": Entry("The mean time of right answers after a change of rule", "ms"),
+        "repeat_rt_ms": Entry("The mean time of right answers after no change of rule", "ms"),
+        "accuracy": ACCURACY,
+        "mean_rt_ms": Entry("The mean time of all right answers", "ms"),
+    },
 )

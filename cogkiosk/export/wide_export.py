@@ -1,0 +1,25 @@
+"""Writes the table for analysis, `visits.csv`."""
+
+from cogkiosk.export.columns import DICTIONARY, dictionary_rows
+from cogkiosk.export.csv_export import append_rows, may_replace
+from cogkiosk.export.wide_table import WideTable
+from cogkiosk.export.writer import Job, Writer
+from cogkiosk.i18n.words import msg
+
+
+def write(job: Job) -> None:
+    wide = WideTable(job)
+    append_rows(job.drafts, "visits.csv", wide.table.columns, (row for _, _, row in wide.rows()))
+    definitions = dictionary_rows([wide.table], ".csv")
+    append_rows(job.drafts, "dictionary.csv", DICTIONARY.columns, definitions)
+
+
+WRITER = Writer(
+    "wide",
+    msg("Table for analysis"),
+    write,
+    may_replace,
+    only_finished=True,
+    has_trials=False,
+    purpose=msg("A row for each participant and visit, for R, SPSS or a spreadsheet."),
+)

@@ -1,0 +1,76 @@
+"""Exports."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cogkiosk.app import Flow
+from cogkiosk.export import redcap_export
+from cogkiosk.export.exporting import export, writers
+from cogkiosk.export.writer import Request
+from cogkiosk.flow.dialogs import ask, on_own_store, tell, work
+from cogkiosk.flow.files import CHECK_THE_DRIVE, choose_path
+from cogkiosk.flow.kiosk import Kiosk
+from cogkiosk.flow.staff.frame import Section, section_page, show_items
+from cogkiosk.flow.staff.notices import read_notices
+from cogkiosk.scenes.lists import Item
+from cogkiosk.scenes.text_entry import TextEntry
+from cogkiosk.ui.page import Page
+
+_RECORD_ID = "redcap_record_id"
+
+
+def export_runs(kiosk: Kiosk) -> Flow[None]:
+    t, names = kiosk.t, False
+
+    def toggle() -> Flow[None]:
+        nonlocal names
+        names = not names
+        yield from ()
+
+    def build() -> tuple[Page, Sequence[Item]]:
+        hint = t("If off, birth dates, fields, comments, reasons and recordings are left out too.")
+        items = [Item(t("With names"), toggle(), hint, names)]
+        for name, writer in writers().items():
+            if writer.of_runs and (writer.has_trials or kiosk.policy.has_participants):
+                items.append(
+                    Item(t(writer.label), export_as(kiosk, name, names), t(writer.purpose))
+                )
+        return section_page(kiosk, Section.EXPORT, "export"), items
+
+    yield from show_items(kiosk, build)
+
+
+def export_as(kiosk: Kiosk, format_name: str, names: bool) -> Flow[None]:
+    t, site, record_id = kiosk.t, kiosk.settings, Request.record_id
+    if format_name == redcap_export.WRITER.name and not (
+        record_id := (yield from _ask_for_record_id(kiosk))
+    ):
+        return
+    if not (folder := (yield from choose_path(kiosk))):
+        return
+    out = folder / f"cogkiosk-{format_name}-{time_stamp(kiosk)}"
+    request = Request(format_name, out, names, t=t, paper=site.paper, site=site)
+    request = replace(request, record_id=record_id, today=kiosk.now().date())
+    job = on_own_store(kiosk, lambda store, progress: export(store, request, progress))
+    if done := (yield from work(t, t("Saving"), job, t(CHECK_THE_DRIVE))):
+        kiosk.note("export", request.description)
+        count = [t("Runs: {count}", count=t.number(done.result.runs))] * writers()[
+            format_name
+        ].of_runs
+        yield from tell(t, "saved", t("Saved"), *count, *done.result.remarks[:3], str(out))
+        yield from read_notices(kiosk, only=["damaged-run"])
+
+
+def _ask_for_record_id(kiosk: Kiosk) -> Flow[str]:
+    t, database = kiosk.t, kiosk.disk.database
+    lead = t("This is the first field of your REDCap project.")
+    old = database.preference(_RECORD_ID) or Request.record_id
+    entry = TextEntry(t, t("The name of the ID field"), lead, old, 100)
+    name = yield from ask(entry, lambda typed: redcap_export.record_id_problem(typed, t))
+    if name:
+        database.remember(_RECORD_ID, name)
+    return name or ""
+
+
+def time_stamp(kiosk: Kiosk) -> str:
+    return f"{kiosk.now():%Y-%m-%d-%H%M%S}"

@@ -1,0 +1,239 @@
+"""Importing a participant list, after seeing what that will do."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from cogkiosk.app import Flow
+from cogkiosk.files.list_columns import NAMES
+from cogkiosk.files.participants import (
+    DateOrderError,
+    ListOptions,
+    NoIdColumnError,
+    ParticipantList,
+    read_participants,
+)
+from cogkiosk.flow.dialogs import on_own_store, tell, work
+from cogkiosk.flow.files import choose_path
+from cogkiosk.flow.kiosk import Kiosk
+from cogkiosk.flow.staff.person_corrections import LABELS
+from cogkiosk.i18n.words import Words, msg
+from cogkiosk.progress import Progress
+from cogkiosk.scenes.chooser import Chooser
+from cogkiosk.scenes.lists import Item, ItemList, TableScene, filter_bar, sub_page
+from cogkiosk.storage.details import FIELD
+from cogkiosk.storage.enrolment import Enrolment, enrol, plan
+from cogkiosk.storage.store import Store
+from cogkiosk.textfiles import showable
+from cogkiosk.ui.canvas import Action
+from cogkiosk.ui.chips import Tone, chip
+from cogkiosk.ui.list_table import TableRow, cell
+
+_NAMES = LABELS | {
+    "first_name": msg("First name"),
+    "middle_name": msg("Middle name"),
+    "last_name": msg("Last name"),
+}
+_STATUSES: dict[str, tuple[str, Tone]] = {
+    "new": (msg("New"), "now"),
+    "known": (msg("Known"), "good"),
+    "changed": (msg("Changed"), "caution"),
+    "withdrawn": (msg("Withdrawn"), "quiet"),
+    "deleted": (msg("Deleted"), "quiet"),
+}
+_ENCODINGS = {
+    "": msg("Recognised from the file"),
+    "utf-8": "UTF-8",
+    "cp1252": msg("Western European"),
+    "cp1250": msg("Central European"),
+    "cp1251": msg("Cyrillic"),
+}
+_LINES_A_PAGE = 5
+
+
+class _Preview(NamedTuple):
+    options: ListOptions
+    found: ParticipantList
+    planned: list[Enrolment]
+
+
+def import_list(kiosk: Kiosk) -> Flow[None]:
+    t = kiosk.t
+    if not (path := (yield from choose_path(kiosk, (".csv", ".tsv", ".txt", ".xlsx")))):
+        return
+    if not (preview := (yield from _read(kiosk, path, ListOptions()))):
+        return
+    yield from _tell_notices(t, preview)
+    status, scene = "", None
+    while (choice := (yield (scene := _table(t, path, preview, status, scene)))) is not True:
+        if choice is None:
+            return
+        if isinstance(choice, Enrolment):
+            yield from _show_one(t, choice)
+        elif choice == "columns":
+            preview, status, scene = (yield from _choose_columns(kiosk, path, preview)), "", None
+        elif choice == "notes":
+            yield from _tell_notices(t, preview)
+        else:
+            status, scene = "" if choice == status else choice, None
+    planned, actor = preview.planned, kiosk.actor()
+    job = on_own_store(kiosk, lambda store, progress: enrol(store, planned, actor, progress))
+    if (yield from work(t, t("Import a list"), job)):
+        yield from tell(t, "imported", t("The list was imported"), *_counts(t, planned).values())
+
+
+def _read(kiosk: Kiosk, path: Path, options: ListOptions) -> Flow[_Preview | None]:
+    """Where the file leaves something open, staff are asked, and it is read again."""
+    t = kiosk.t
+
+    def read(store: Store, progress: Progress) -> _Preview | NoIdColumnError | DateOrderError:
+        try:
+            found = read_participants(path, t, options)
+        except (NoIdColumnError, DateOrderError) as question:
+            return question
+        progress(1, 2)
+        people = ((own.participant, own.values) for own in found.people)
+        return _Preview(options, found, plan(store, people))
+
+    # A job's result must not be an exception, which would be raised.
+    job = on_own_store(kiosk, lambda store, progress: [read(store, progress)])
+    while done := (yield from work(t, t("Import a list"), job)):
+        if isinstance(outcome := done.result[0], _Preview):
+            return outcome
+        if isinstance(outcome, NoIdColumnError):
+            headers = [(showable(header), header) for header in outcome.headers if header]
+            answer = yield Chooser(t, "id-column", t("Which column holds the IDs?"), headers)
+            options = replace(options, columns={**options.columns, "participant": answer})
+        else:
+            orders = [(t("The day comes first"), "dmy"), (t("The month comes first"), "mdy")]
+            answer = yield Chooser(t, "date-order", t("Birth date"), orders, lead=outcome.cause)
+            options = replace(options, date_order=answer)
+        if not answer:
+            break
+    return None
+
+
+def _tell_notices(t: Words, preview: _Preview) -> Flow[None]:
+    for notice in preview.found.notices:
+        yield from tell(t, "list-notice", t("About this list"), notice)
+
+
+def _counts(t: Words, planned: Sequence[Enrolment]) -> dict[str, str]:
+    counts = Counter[str](own.status for own in planned)
+    return {s: f"{t(own[0])}: {t.number(counts[s])}" for s, own in _STATUSES.items() if counts[s]}
+
+
+def _label(t: Words, name: str) -> str:
+    return t(_NAMES[name]) if name in _NAMES else name.removeprefix(FIELD)
+
+
+def _table(
+    t: Words, path: Path, preview: _Preview, status: str, after: TableScene | None
+) -> TableScene:
+    shown = [own for own in preview.planned if status in ("", own.status)]
+    counts = _counts(t, preview.planned).items()
+    chips = [
+        (Action(text, own, str(key)), own == status) for key, (own, text) in enumerate(counts, 1)
+    ]
+
+    def row(own: Enrolment) -> TableRow:
+        label, tone = _STATUSES[own.status]
+        changes = [
+            f"{_label(t, name)}: {old or '–'} → {new}" for name, (old, new) in own.changes.items()
+        ]
+        rest = [value for name, value in own.values.items() if name != "name"]
+        remark = " · ".join(changes or rest)
+        if own.status in ("withdrawn", "deleted"):
+            remark = t("Not enrolled again")
+        name = cell(own.values.get("name", ""))
+        cells = [cell(own.participant, strong=True), name, chip(t(label), tone), cell(remark)]
+        return TableRow(Action(own.participant, own), cells)
+
+    actions = [Action(t("Columns"), "columns", "C")]
+    actions += [Action(t("About this list"), "notes", "S")] * bool(preview.found.notices)
+    columns = [f"{_label(t, name)} ← {own}" for name, own in preview.found.columns.items()]
+    eyebrow = showable(" · ".join([path.name, *columns]))
+    frame = sub_page(t, "import-preview", t("Import these people?"), *actions, eyebrow=eyebrow)
+    return TableScene(
+        t,
+        replace(frame, body=filter_bar(None, chips), primary=Action(t("Import"), True)),
+        [(t("ID"), 0.7), (t("Name"), 1.3), ("", 0.9), (t("Details"), 2.2)],
+        lambda count, skipped: [row(own) for own in shown[skipped : skipped + count]],
+        total=len(shown),
+        if_empty=t("Nobody was found."),
+        after=after,
+        per_page=_LINES_A_PAGE,
+    )
+
+
+def _show_one(t: Words, own: Enrolment) -> Flow[None]:
+    items = [
+        Item(_label(t, name), None, t("Until now: {value}", value=old) * bool(old), new)
+        for name, value in own.values.items()
+        for old, new in [own.changes.get(name, ("", value))]
+    ]
+    page = sub_page(t, "import-person", own.participant, eyebrow=t(_STATUSES[own.status][0]))
+    yield ItemList(t, page, items, None)
+
+
+def _choose_columns(kiosk: Kiosk, path: Path, preview: _Preview) -> Flow[_Preview]:
+    t, focus = kiosk.t, None
+    while True:
+        options, found, _ = preview
+        items = [
+            Item(
+                _label(t, name),
+                partial(_pick_column, t, name),
+                value=showable(found.columns.get(name, "–")),
+            )
+            for name in NAMES
+        ]
+        hint, kept = (
+            t("Change this if names have wrong letters."),
+            t("Keep this column as a field."),
+        )
+        items.append(
+            Item(
+                t("Letters"),
+                partial(_pick_encoding, t),
+                hint,
+                t(_ENCODINGS[options.encoding or ""]),
+            )
+        )
+        items += [
+            Item(showable(own), partial(_toggle_field, own), kept, own not in options.left_out)
+            for own in found.fields
+        ]
+        scene = ItemList(t, sub_page(t, "import-columns", t("Columns")), items, focus)
+        if not (change := (yield scene)):
+            return preview
+        focus = scene.pressed
+        if (changed := (yield from change(preview))) != options:
+            preview = (yield from _read(kiosk, path, changed)) or preview
+
+
+def _pick_column(t: Words, name: str, preview: _Preview) -> Flow[ListOptions]:
+    options, found, _ = preview
+    headers = [(showable(own), own) for own in found.headers]
+    headers += [(t("No column"), "")] * (name != "participant")
+    if (header := (yield Chooser(t, "import-column", _label(t, name), headers))) is None:
+        return options
+    others = {
+        own: column for own, column in options.columns.items() if column != header or not column
+    }
+    left_out = [own for own in options.left_out if own != header]
+    return replace(options, columns={**others, name: header}, left_out=left_out)
+
+
+def _pick_encoding(t: Words, preview: _Preview) -> Flow[ListOptions]:
+    choices = [(t(label), code) for code, label in _ENCODINGS.items()]
+    code = yield Chooser(t, "import-letters", t("Letters"), choices)
+    return preview.options if code is None else replace(preview.options, encoding=code or None)
+
+
+def _toggle_field(header: str, preview: _Preview) -> Flow[ListOptions]:
+    yield from ()
+    return replace(preview.options, left_out=sorted({header} ^ {*preview.options.left_out}))

@@ -1,0 +1,138 @@
+"""Changing a participant's details and ID, joining two people, and withdrawing one."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from cogkiosk.app import Flow
+from cogkiosk.files.dates import BadDateError, read_dates
+from cogkiosk.flow.dialogs import ask, ask_for_reason, attempt, confirm, id_entry
+from cogkiosk.flow.kiosk import Kiosk
+from cogkiosk.flow.picking import pick_person
+from cogkiosk.flow.staff.frame import show_items
+from cogkiosk.i18n.words import msg
+from cogkiosk.run.records import MAX_COMMENT_LENGTH, MAX_NAME_LENGTH, Profile
+from cogkiosk.scenes.chooser import Chooser
+from cogkiosk.scenes.lists import Item, sub_page
+from cogkiosk.scenes.text_entry import TextEntry
+from cogkiosk.storage.details import FIELD, field_names
+from cogkiosk.ui.canvas import Action
+from cogkiosk.ui.page import Page
+
+LABELS = {
+    "participant": msg("Participant ID"),
+    "name": msg("Name"),
+    "birth_date": msg("Birth date"),
+    "sex": msg("Sex"),
+    "group": msg("Group"),
+    "comment": msg("Comment"),
+}
+
+
+def edit_details(kiosk: Kiosk, uuid: str) -> Flow[None]:
+    t = kiosk.t
+
+    def build() -> tuple[Page, Sequence[Item]]:
+        person, details = kiosk.store.profiles.by_id(uuid), kiosk.store.profiles.details(uuid)
+        known = {**vars(details), **person._asdict()}
+        values = [(name, t(label), known[name]) for name, label in list(LABELS.items())[1:]]
+        for header in field_names(kiosk.store.database):
+            values.append((FIELD + header, header, details.fields.get(header, "")))
+        items = [Item(t("Participant ID"), _change_id(kiosk, person), value=person.participant)]
+        items += [Item(own[1], _edit(kiosk, person, *own), value=own[2]) for own in values]
+        add = Action(t("Add a field"), _add_field(kiosk, person), "E")
+        return sub_page(
+            t, "participant-details", t("Details and ID"), add, eyebrow=person.label
+        ), items
+
+    yield from show_items(kiosk, build)
+
+
+def _edit(kiosk: Kiosk, person: Profile, name: str, label: str, old: str) -> Flow[None]:
+    t = kiosk.t
+    if name == "birth_date":
+        new = yield from _ask_for_birth_date(kiosk, old)
+    else:
+        short = name in ("name", "sex", "group")
+        limit = max(len(old), MAX_NAME_LENGTH if short else MAX_COMMENT_LENGTH)
+        new = yield TextEntry(t, label, t("This may stay empty."), old, limit)
+    if new is not None and new != old:
+        kiosk.corrections.edit(person, {name: new})
+
+
+def _ask_for_birth_date(kiosk: Kiosk, old: str) -> Flow[str | None]:
+    t = kiosk.t
+    hint = t("Type it as 1952-03-14, or the year alone. This may stay empty.")
+    entry = TextEntry(t, t("Birth date"), hint, old)
+    while (typed := (yield entry)) is not None:
+        try:
+            return read_dates({0: typed}, None, kiosk.now().date()).get(0, "")
+        except BadDateError:
+            entry.complain(hint)
+    return None
+
+
+def _add_field(kiosk: Kiosk, person: Profile) -> Flow[None]:
+    t = kiosk.t
+    lead = t("What is the field called? Every participant gets it.")
+    if header := (yield TextEntry(t, t("Add a field"), lead)):
+        same = (own for own in field_names(kiosk.store.database) if own.lower() == header.lower())
+        header = next(same, header)
+        old = kiosk.store.profiles.details(person.id).fields.get(header, "")
+        yield from _edit(kiosk, person, FIELD + header, header, old)
+
+
+def _change_id(kiosk: Kiosk, person: Profile) -> Flow[None]:
+    t = kiosk.t
+
+    def objection(typed: str) -> str | None:
+        if not any(map(str.isalnum, typed)):
+            return t("The ID is missing.")
+        if (holder := kiosk.store.profiles.find(typed)) and holder != person:
+            return t("{who} has this ID. If both are one person, join them.", who=holder.label)
+        return None
+
+    lead = t("The new ID goes with all of this person’s results.")
+    new = yield from ask(id_entry(t, t("Participant ID"), lead, person.participant), objection)
+    if new and new != person.participant:
+        headline = f"{person.participant} → {new}"
+        if (reason := (yield from ask_for_reason(t, headline, needed=False))) is not None:
+            yield from attempt(t, partial(kiosk.corrections.rename, person, new, reason))
+
+
+def join_with_anyone(kiosk: Kiosk, person: Profile) -> Flow[None]:
+    headline = kiosk.t("Who is the same person as {id}?", id=person.participant)
+    if other := (yield from pick_person(kiosk, headline, but=person.id)):
+        yield from join(kiosk, person, other)
+
+
+def join(kiosk: Kiosk, one: Profile, other: Profile) -> Flow[None]:
+    t, store = kiosk.t, kiosk.store
+    options = [(one.label, (other, one)), (other.label, (one, other))]
+    notes = [t("Runs: {count}", count=t.number(len(store.runs.of(p.id)))) for p in (one, other)]
+    lead = t("The two become one person, with this ID and name.")
+    if not (
+        pair := (yield Chooser(t, "join", t("Which ID stays?"), options, lead=lead, notes=notes))
+    ):
+        return
+    part, whole = pair
+    text = t(
+        "All results of {part} go to {whole}. This cannot be undone.",
+        part=part.label,
+        whole=whole.label,
+    )
+    if not (yield from confirm(t, t("Join these two?"), text, t("Join"))):
+        return
+    if (reason := (yield from ask_for_reason(t, t("Join"), needed=False))) is not None:
+        yield from attempt(t, partial(kiosk.corrections.join, part, whole, reason))
+
+
+def withdraw(kiosk: Kiosk, person: Profile) -> Flow[None]:
+    headline = kiosk.t("Withdraw {id}", id=person.participant)
+    if (reason := (yield from ask_for_reason(kiosk.t, headline, needed=False))) is not None:
+        kiosk.corrections.withdraw(person, reason)
+
+
+def reinstate(kiosk: Kiosk, person: Profile) -> Flow[None]:
+    headline = kiosk.t("Take back the withdrawal")
+    if (reason := (yield from ask_for_reason(kiosk.t, headline, needed=False))) is not None:
+        kiosk.corrections.reinstate(person, reason)

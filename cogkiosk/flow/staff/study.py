@@ -1,0 +1,91 @@
+"""Setting up a study: its name, its consent text and the list of its visits."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from cogkiosk.app import Flow
+from cogkiosk.flow.dialogs import tell_failure, work
+from cogkiosk.flow.files import choose_path
+from cogkiosk.flow.kiosk import Kiosk
+from cogkiosk.flow.set_up import save_settings
+from cogkiosk.flow.staff.frame import show_items
+from cogkiosk.flow.staff.study_visits import add_visit, edit_visit, when
+from cogkiosk.scenes.chooser import Chooser
+from cogkiosk.scenes.lists import Item, sub_page
+from cogkiosk.scenes.text_entry import TextEntry
+from cogkiosk.site.settings import battery_title
+from cogkiosk.site.study import LONGEST_CONSENT, MOST_VISITS
+from cogkiosk.textfiles import decode, read_bytes
+from cogkiosk.ui.canvas import Action
+from cogkiosk.ui.page import Page
+
+
+def edit_study(kiosk: Kiosk) -> Flow[None]:
+    t = kiosk.t
+
+    def build() -> tuple[Page, Sequence[Item]]:
+        study = kiosk.settings.study
+        consent = " ".join(study.consent[:200].split()) or t("Not asked")
+        items = [
+            Item(t("The study’s name"), _change_name(kiosk), value=study.name),
+            Item(
+                t("Consent"),
+                _change_consent(kiosk),
+                t("Each person is asked once, before their first test."),
+                consent,
+            ),
+        ]
+        for visit in study.visits:
+            battery = battery_title(t, visit.battery)
+            items.append(
+                Item(visit.name, edit_visit(kiosk, visit.name), battery, when(kiosk, visit))
+            )
+        add = [Action(t("Add a visit"), add_visit(kiosk), "E")] * (len(study.visits) < MOST_VISITS)
+        return sub_page(t, "study", t("Study"), *add), items
+
+    yield from show_items(kiosk, build)
+
+
+def _change_name(kiosk: Kiosk) -> Flow[None]:
+    t, old = kiosk.t, kiosk.settings.study.name
+    name = yield TextEntry(t, t("The study’s name"), t("Participants see it."), old)
+    if name is not None:
+        yield from _save(kiosk, name=name)
+
+
+def _change_consent(kiosk: Kiosk) -> Flow[None]:
+    t, old = kiosk.t, kiosk.settings.study.consent
+    options = [(t("Type the text"), _type(kiosk)), (t("Take it from a text file"), _read(kiosk))]
+    options += [(t("Ask for no consent"), _save(kiosk, consent=""))] * bool(old)
+    lead = t("Those who have consented already are not asked again.")
+    if errand := (yield Chooser(t, "consent-text", t("Consent"), options, lead=lead)):
+        yield from errand
+
+
+def _type(kiosk: Kiosk) -> Flow[None]:
+    t, old = kiosk.t, " ".join(kiosk.settings.study.consent.split())
+    lead = t("For several paragraphs, use a text file.")
+    if (text := (yield TextEntry(t, t("Consent"), lead, old, LONGEST_CONSENT))) not in (None, old):
+        yield from _save(kiosk, consent=text)
+
+
+def _read(kiosk: Kiosk) -> Flow[None]:
+    t = kiosk.t
+    if not (path := (yield from choose_path(kiosk, [".txt"]))):
+        return
+    read = work(
+        t, t("Consent"), lambda _: decode(read_bytes(path, 10 * LONGEST_CONSENT), str(path))
+    )
+    if not (done := (yield from read)):
+        return
+    text = "\n".join(done.result.splitlines()).strip()
+    if 0 < len(text) <= LONGEST_CONSENT:
+        yield from _save(kiosk, consent=text)
+    else:
+        most = t.number(LONGEST_CONSENT)
+        yield from tell_failure(t, t("The text must have 1 to {most} characters.", most=most))
+
+
+def _save(kiosk: Kiosk, **changes: Any) -> Flow[None]:
+    yield from save_settings(kiosk, study=replace(kiosk.settings.study, **changes))

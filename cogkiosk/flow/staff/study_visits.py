@@ -1,0 +1,200 @@
+"""Adding and changing a study's visits."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from cogkiosk.app import Flow
+from cogkiosk.flow.dialogs import ask, confirm, tell_failure
+from cogkiosk.flow.fields import Field, ask_for_whole_number
+from cogkiosk.flow.kiosk import Kiosk
+from cogkiosk.flow.set_up import save_settings
+from cogkiosk.flow.staff.batteries import add_battery, tests_in
+from cogkiosk.flow.staff.frame import show_items
+from cogkiosk.flow.staff.task_settings import edit_test_settings
+from cogkiosk.kit.registry import task_named
+from cogkiosk.kit.settings import number
+from cogkiosk.scenes.chooser import Chooser
+from cogkiosk.scenes.lists import Item, sub_page
+from cogkiosk.scenes.text_entry import TextEntry
+from cogkiosk.site.settings import Battery, battery_title
+from cogkiosk.site.study import EVENT_NAME, LATEST_DAY, WIDEST_WINDOW_DAYS, StudyVisit
+from cogkiosk.storage.selection import stored_visits
+from cogkiosk.ui.canvas import Action
+from cogkiosk.ui.page import Page
+
+
+def when(kiosk: Kiosk, visit: StudyVisit) -> str:
+    t = kiosk.t
+    if visit == kiosk.settings.study.visits[0]:
+        return t("First visit")
+    if visit.day is None:
+        return t("Any day")
+    return t("Day {day} ± {window}", day=t.number(visit.day), window=visit.window_days)
+
+
+def add_visit(kiosk: Kiosk) -> Flow[None]:
+    if not (name := (yield from _ask_for_name(kiosk, ""))):
+        return
+    if not (battery := (yield from _pick_battery(kiosk))):
+        return
+    visit: StudyVisit | None = StudyVisit(name, battery.name)
+    if visit and kiosk.settings.study.visits:
+        visit = yield from _with_day(kiosk, visit)
+    if visit:
+        yield from _save(kiosk, visit)
+
+
+def edit_visit(kiosk: Kiosk, name: str) -> Flow[None]:
+    t = kiosk.t
+
+    def rename(visit: StudyVisit) -> Flow[None]:
+        nonlocal name
+        if visit.name in stored_visits(kiosk.store.database):
+            yield from tell_failure(t, t("Results are stored under this name, so it must stay."))
+        elif (new := (yield from _ask_for_name(kiosk, name))) and (
+            yield from _save(kiosk, visit, name=new)
+        ):
+            name = new
+
+    def build() -> tuple[Page, Sequence[Item]] | None:
+        visits = kiosk.settings.study.visits
+        if not (visit := kiosk.settings.study.find(name)):
+            return None
+        items = [Item(t("Name"), rename(visit), value=name), *_items(kiosk, visit)]
+        # The other visits' days count from the first, so that one goes last.
+        delete = [Action(t("Delete"), _delete(kiosk, visit), "0")] * (
+            visit != visits[0] or not visits[1:]
+        )
+        return sub_page(t, "study-visit", name, *delete, eyebrow=t("Study")), items
+
+    yield from show_items(kiosk, build)
+
+
+def _items(kiosk: Kiosk, visit: StudyVisit) -> list[Item]:
+    t, battery = kiosk.t, kiosk.settings.battery_of(visit)
+    title, tests = battery_title(t, battery.name), tests_in(kiosk, battery)
+    items = [Item(t("Battery"), _change_battery(kiosk, visit), tests, title)]
+    if visit != kiosk.settings.study.visits[0]:
+        day = t("Any day") if visit.day is None else t.number(visit.day)
+        items.append(Item(t("Days after the first visit"), _change_day(kiosk, visit), value=day))
+    if visit.day:
+        hint, days = (
+            t("The visit is due from this long before its day, until as long after."),
+            t.number(visit.window_days),
+        )
+        items.append(Item(t("Window, in days"), _change_window(kiosk, visit), hint, days))
+    for test, form in battery.tests:
+        if (task := task_named(test)).setup([], t).of_form(form).settings:
+            hint = t("These hold for this visit alone.")
+            own = ", ".join(f"{k} = {text}" for k, text in visit.settings.get(test, {}).items())
+            label = t("Settings of {test}", test=t(task.title))
+            items.append(Item(label, _change_settings(kiosk, visit, test, form), hint, own))
+    hint = t("Only for a REDCap project with events.")
+    return [*items, Item(t("REDCap event"), _change_event(kiosk, visit), hint, visit.redcap_event)]
+
+
+def _ask_for_name(kiosk: Kiosk, old: str) -> Flow[str | None]:
+    t, study = kiosk.t, kiosk.settings.study
+
+    def objection(name: str) -> str | None:
+        if (other := study.find(name)) and other.name != old:
+            return t("There is already a visit with this name.")
+        return None if name else t("Type a name first.")
+
+    entry = TextEntry(t, t("The visit’s name"), t("Such as “baseline” or “3 months”."), old)
+    return (yield from ask(entry, objection))
+
+
+def _pick_battery(kiosk: Kiosk) -> Flow[Battery | None]:
+    t = kiosk.t
+    while True:
+        batteries = [own for own in kiosk.settings.offered_batteries if own.tests]
+        options = [(battery_title(t, own.name), own) for own in batteries]
+        new, notes = (
+            Action(t("New battery"), True, "E"),
+            [tests_in(kiosk, own) for own in batteries],
+        )
+        headline = t("Which tests does the visit have?")
+        choice = yield Chooser(t, "pick-battery", headline, options, [new], notes=notes, per_page=6)
+        battery: Battery | None = (yield from add_battery(kiosk)) if choice is True else choice
+        if not choice or (battery and battery.tests):
+            return battery
+
+
+def _with_day(kiosk: Kiosk, visit: StudyVisit) -> Flow[StudyVisit | None]:
+    t, parse = kiosk.t, number(0, LATEST_DAY, whole=True)
+    hint = t(
+        "A whole number up to {most}. If it is empty, any day will do.", most=t.number(LATEST_DAY)
+    )
+    old = "" if visit.day is None else str(visit.day)
+    field = Field(
+        "day", t("Days after the first visit"), hint, old, lambda text: text and parse(text)
+    )
+    text = yield from field.edit(t)
+    return None if text is None else replace(visit, day=int(parse(text)) if text else None)
+
+
+def _change_battery(kiosk: Kiosk, visit: StudyVisit) -> Flow[None]:
+    if battery := (yield from _pick_battery(kiosk)):
+        yield from _save(kiosk, visit, battery=battery.name)
+
+
+def _change_day(kiosk: Kiosk, visit: StudyVisit) -> Flow[None]:
+    if changed := (yield from _with_day(kiosk, visit)):
+        yield from _save(kiosk, visit, day=changed.day)
+
+
+def _change_window(kiosk: Kiosk, visit: StudyVisit) -> Flow[None]:
+    t, old = kiosk.t, visit.window_days
+    days = yield from ask_for_whole_number(t, t("Window, in days"), old, 0, WIDEST_WINDOW_DAYS)
+    if days is not None:
+        yield from _save(kiosk, visit, window_days=days)
+
+
+def _change_event(kiosk: Kiosk, visit: StudyVisit) -> Flow[None]:
+    t = kiosk.t
+    taken = {own.redcap_event for own in kiosk.settings.study.visits if own != visit} - {""}
+    hint = t("Its unique name, such as month_3_arm_1. No other visit may have it.")
+    entry = TextEntry(t, t("REDCap event"), hint, visit.redcap_event, 100)
+
+    def objection(text: str) -> str | None:
+        return (
+            None if re.fullmatch(EVENT_NAME, text.lower()) and text.lower() not in taken else hint
+        )
+
+    if (event := (yield from ask(entry, objection))) is not None:
+        yield from _save(kiosk, visit, redcap_event=event.lower())
+
+
+def _change_settings(kiosk: Kiosk, visit: StudyVisit, test: str, form: str) -> Flow[None]:
+    def latest() -> StudyVisit:
+        return kiosk.settings.study.visit(visit.name)
+
+    def in_force() -> Mapping[str, str]:
+        return {**kiosk.settings.typed.get(test, {}), **latest().settings.get(test, {})}
+
+    def save(name: str, text: str) -> Flow[bool]:
+        old = latest().settings
+        return _save(kiosk, latest(), settings={**old, test: {**old.get(test, {}), name: text}})
+
+    yield from edit_test_settings(kiosk, task_named(test), in_force, save, form)
+
+
+def _delete(kiosk: Kiosk, visit: StudyVisit) -> Flow[None]:
+    t, study = kiosk.t, kiosk.settings.study
+    if (yield from confirm(t, t("Delete this visit?"), t("Its results are kept."), t("Delete"))):
+        others = tuple(own for own in study.visits if own != visit)
+        yield from save_settings(kiosk, study=replace(study, visits=others))
+
+
+def _save(kiosk: Kiosk, visit: StudyVisit, **changes: Any) -> Flow[bool]:
+    """Visits that have a day stay in the order of their days, and the others in their places."""
+    study, new = kiosk.settings.study, replace(visit, **changes)
+    visits = [new if own == visit else own for own in study.visits] + [new] * (
+        visit not in study.visits
+    )
+    dated = iter(sorted((own for own in visits if own.day is not None), key=lambda v: v.day or 0))
+    ordered = tuple(own if own.day is None else next(dated) for own in visits)
+    return (yield from save_settings(kiosk, study=replace(study, visits=ordered)))

@@ -1,0 +1,87 @@
+"""A test's scores across people, for staff."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cogkiosk.app import Flow
+from cogkiosk.flow.dialogs import on_own_store, tell, work
+from cogkiosk.flow.kiosk import Kiosk
+from cogkiosk.i18n.words import Words
+from cogkiosk.kit.registry import find_task
+from cogkiosk.progress import Progress, part_of
+from cogkiosk.scenes.chooser import Chooser
+from cogkiosk.scenes.group_summary import MOST_PARTS, summary_body
+from cogkiosk.scenes.lists import filter_bar, sub_page
+from cogkiosk.scenes.menu import Menu
+from cogkiosk.storage.groups import Group, Split, stored_groups
+from cogkiosk.storage.selection import Selection
+from cogkiosk.storage.store import Store
+from cogkiosk.ui.canvas import Action
+from cogkiosk.ui.layout import Column, Grow
+from cogkiosk.ui.page import Page
+
+_Groups = dict[Split | None, list[Group]]
+_SPLITS: tuple[Split | None, ...] = (None, "visit", "group")
+
+
+def show_summary(kiosk: Kiosk, selection: Selection) -> Flow[None]:
+    """It keeps to the filters of the table from which it was opened."""
+    t, counts = kiosk.t, replace(selection, status="finished", with_excluded=False).counts()
+    if not counts:
+        yield from tell(t, "summary-empty", t("Summary"), t("No run matches."))
+    options = [(t(own.title) if (own := find_task(test)) else test, test) for test in counts]
+    while options and (
+        test := (yield Chooser(t, "pick-test", t("Summary"), options))
+        if options[1:]
+        else options[0][1]
+    ):
+        yield from _show_test(kiosk, replace(selection, test=test))
+        if not options[1:]:
+            return
+
+
+def _show_test(kiosk: Kiosk, selection: Selection) -> Flow[None]:
+    def gather(store: Store, progress: Progress) -> _Groups:
+        own = replace(selection, database=store.database)
+        return {
+            by: stored_groups(store, own, part_of(progress, place, len(_SPLITS)), by)
+            for place, by in enumerate(_SPLITS)
+        }
+
+    done = yield from work(kiosk.t, kiosk.t("Summary"), on_own_store(kiosk, gather))
+    if not (done and (forms := done.result[None])):
+        return
+    by_visit = any(group.part for group in done.result["visit"])
+    view: tuple[int, Split | None, int] | None = (0, "visit" if by_visit else None, 0)
+    while view:
+        view = yield Menu(_page(kiosk.t, done.result, forms, *view))
+
+
+def _page(
+    t: Words, groups: _Groups, forms: Sequence[Group], form: int, by: Split | None, first: int
+) -> Page:
+    """It ends with the form, the split and the first part to show next."""
+    everyone = forms[form]
+    labels = {None: t("Everyone"), "visit": t("By visit"), "group": t("By group")}
+    splits = [own for own in _SPLITS if not own or any(group.part for group in groups[own])]
+    chips = [
+        (Action(labels[own], (form, own, 0), str(key)), own == by)
+        for key, own in enumerate(splits, 1)
+    ]
+    none = {None: t("Everyone"), "visit": t("No visit"), "group": t("No group")}[by]
+    parts = [(own.part or none, own.people) for own in groups[by] if own.form == everyone.form]
+    actions = []
+    if len(parts) > MOST_PARTS:
+        following = first + MOST_PARTS if first + MOST_PARTS < len(parts) else 0
+        actions.append(Action(t("More"), (form, by, following), "N"))
+    if forms[1:]:
+        actions.append(Action(t("Other versions"), ((form + 1) % len(forms), by, 0), "9"))
+    task, shown = everyone.task, dict(parts[first : first + MOST_PARTS])
+    title = " · ".join(filter(None, [t(task.title), task.form_label(everyone.form, t)]))
+    bar = [filter_bar(None, chips)] * (len(chips) > 1)
+    body = Column([*bar, Grow(summary_body(t, task, shown, everyone.people))], 16)
+    return replace(
+        sub_page(t, "summary", title, *actions, eyebrow=t("Summary")),
+        body=body,
+        focus=str(splits.index(by) + 1),
+    )

@@ -1,0 +1,120 @@
+"""Who is due for which of a study's visits."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
+from enum import Enum, auto
+from typing import NamedTuple
+
+from cogkiosk.site.settings import Settings
+from cogkiosk.site.study import StudyVisit
+from cogkiosk.storage.attendance import Attended, attendance
+from cogkiosk.storage.reader import Reader
+
+
+class State(Enum):
+    DONE = auto()
+    INCOMPLETE = auto()
+    NOT_STARTED = auto()  # This is the first visit of someone who has had none.
+    DUE = auto()
+    LATE = auto()
+    MISSED = auto()  # A later visit has been taken or has come due.
+    AHEAD = auto()
+    ANY_DAY = auto()  # The visit has no day, and those before it are over.
+    UNDATED = auto()  # Its day follows from a visit that has not been taken yet.
+
+
+class Standing(NamedTuple):
+    """One person's place with one visit."""
+
+    visit: StudyVisit
+    state: State
+    day: date | None = None  # It was taken then, or is planned for then.
+    done: int = 0
+    tests: int = 0
+
+
+class Schedule:
+    def __init__(
+        self, history: Reader, settings: Settings, today: date, profile: str | None = None
+    ) -> None:
+        """It reads everyone's attendance at once, or only that of one `profile`."""
+        self._today, self._visits = today, settings.study.visits
+        steps = [settings.battery_of(visit).tests for visit in self._visits]
+        self._sizes = [len(own) for own in steps]
+        self._attended = [
+            attendance(history, visit.name, own, profile)
+            for visit, own in zip(self._visits, steps, strict=True)
+        ]
+
+    def of(self, profile: str) -> list[Standing]:
+        attended = [own.get(profile) for own in self._attended]
+        begun = [place for place, own in enumerate(attended) if own]
+        start, last_begun = self._day_zero(attended), max(begun, default=-1)
+        standings: list[Standing] = []
+        overtaken = False
+        for place in reversed(range(len(attended))):
+            visit, size = self._visits[place], self._sizes[place]
+            day = start + timedelta(visit.day) if start and visit.day is not None else None
+            if own := attended[place]:
+                state = State.DONE if own.done >= size else State.INCOMPLETE
+                standings.append(Standing(visit, state, own.day, own.done, size))
+            else:
+                state = State.MISSED if overtaken else self._state(place, day, last_begun)
+                standings.append(Standing(visit, state, day, 0, size))
+            # Where two windows overlap, both visits are due, and the earlier is offered first.
+            overtaken |= bool(own) or state is State.LATE
+            if state is State.DUE and place and self._is_past(start, self._visits[place - 1]):
+                overtaken = True
+        return standings[::-1]
+
+    def to_see(self, people: Iterable[str]) -> tuple[set[str], set[str]]:
+        """Return those who are due, and those who need attention."""
+        due, attention = set[str](), set[str]()
+        # People who came on the same days, and did as much, stand alike.
+        known: dict[tuple[Attended | None, ...], tuple[bool, bool]] = {}
+        for person in people if self._visits else ():
+            attended = tuple([own.get(person) for own in self._attended])
+            if attended not in known:
+                standings = self.of(person)
+                known[attended] = _is_due(standings), _needs_attention(standings)
+            for flagged, is_so in zip((due, attention), known[attended], strict=True):
+                if is_so:
+                    flagged.add(person)
+        return due, attention
+
+    def _day_zero(self, attended: Sequence[Attended | None]) -> date | None:
+        """If the first visit is missing, the earliest that was taken tells when it would be."""
+        for place, (visit, own) in enumerate(zip(self._visits, attended, strict=True)):
+            if own and (visit.day is not None or not place):
+                return own.day - timedelta(visit.day or 0)
+        return None
+
+    def _is_past(self, start: date | None, visit: StudyVisit) -> bool:
+        if start is None or visit.day is None:
+            return False
+        return (self._today - start).days > visit.day + visit.window_days
+
+    def _state(self, place: int, day: date | None, last_begun: int) -> State:
+        if not place:
+            return State.NOT_STARTED
+        if day is None:
+            return State.ANY_DAY if last_begun == place - 1 else State.UNDATED
+        past, window = (self._today - day).days, self._visits[place].window_days
+        return State.LATE if past > window else State.DUE if past >= -window else State.AHEAD
+
+
+def _is_due(standings: Sequence[Standing]) -> bool:
+    return any(own.state is State.DUE for own in standings)
+
+
+def _needs_attention(standings: Sequence[Standing]) -> bool:
+    """True if a visit is late, or the latest one that was begun is incomplete."""
+    begun = [own.state for own in standings if own.state in (State.DONE, State.INCOMPLETE)]
+    return begun[-1:] == [State.INCOMPLETE] or any(own.state is State.LATE for own in standings)
+
+
+def next_to_start(standings: Sequence[Standing], today: date) -> Standing | None:
+    """An unfinished visit comes first only on its own day."""
+    unfinished = (own for own in standings if own.state is State.INCOMPLETE and own.day == today)
+    startable = (State.NOT_STARTED, State.DUE, State.LATE, State.ANY_DAY)
+    return next(unfinished, None) or next((o for o in standings if o.state in startable), None)
