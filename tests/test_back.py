@@ -19,8 +19,8 @@ from tests.kiosks import PIN_HASH, SWITCHING, go, unlock
 BATTERY = Battery("Intake", ((SWITCHING.name, "standard"),))
 WAYS_BACK = ("Back", "Cancel")
 SECTIONS = [section.value for section in Section]
-# These menus close when something is picked, so Back leads to the page that opened them.
-POP_UPS = {"more", "participant-more", "pick-days", "consent-text", "start-visit"}
+# These pages close when something is picked or typed, so Back leads to the page that opened them.
+POP_UPS = {"more", "participant-more", "pick-days", "consent-text", "start-visit", "text-entry"}
 
 
 def place(driver):

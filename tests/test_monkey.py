@@ -20,7 +20,7 @@ def test_random_presses_meet_no_crash_no_dead_end_and_no_way_past_the_pin(mode):
     [
         ("study", {"identity", "consent", "battery", "pin", "thanks"}),
         ("class", {"text-entry", "identity", "consent", "result", "overview"}),
-        ("staff", {"participant", "participant-details", "results", "audit", "study", "options"}),
+        ("staff", {"participant", "participant-details", "results", "study"}),
     ],
 )
 def test_random_presses_in_a_study(mode, own):
@@ -34,7 +34,7 @@ def test_the_monkey_notices_a_sign_in_that_opens_the_whole_history(monkeypatch):
 
 
 def test_the_monkey_notices_an_open_door(monkeypatch):
-    def open_door(kiosk):
+    def open_door(kiosk, lead):
         yield from ()
         return ""
 

@@ -27,9 +27,9 @@ _PIN = "1357"
 _TESTS = [test for test, _ in INTAKE.tests]
 _NAMES = ["One", "Two", "Three", "Four", "Five", "Six", "Seven"]
 _LIST = (
-    "Code,Name,Born,Sex,Group,Ear\nCI-002,Test Two,14/03/1952,female,B,left\n"
+    "Code,Name,Born,Sex,Group,Ear,survey_complete\nCI-002,Test Two,14/03/1952,female,B,left\n"
     "CI-004,Test Four,02/11/1948,male,B,right\nCI-015,Test Fifteen,30/06/1960,female,A,left\n"
-    "CI-016,测试,01/02/1955,male,B,right\n"
+    "CI-016,Test Sixteen,01/02/1955,male,B,right\n"
 )
 
 

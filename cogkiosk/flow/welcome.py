@@ -34,8 +34,9 @@ def welcome(kiosk: Kiosk, visit: str = "") -> Flow[None]:
 
 def sign_in_by_id(kiosk: Kiosk) -> Flow[None]:
     """Anyone can type any ID, so nothing that is stored under it is shown or hinted at."""
-    t, typed = kiosk.t, ""
+    typed = ""
     while True:
+        t = kiosk.t  # The person may have changed the language on the page that follows.
         entry = id_entry(t, t("Type your ID"), t("Use the ID that you were given."), typed)
         answer = yield from ask(entry, lambda text: _objection(kiosk, text))
         if not answer:

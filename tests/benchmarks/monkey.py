@@ -5,7 +5,7 @@ import os
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -50,6 +50,24 @@ _STAFF_SCREENS = {
     "recordings",
     "results",
 }
+_DEEP_IN_THE_STAFF_SCREENS = [
+    ("Participants",),
+    ("Participants", "S1", "More"),
+    ("Participants", "S1", "Details and ID"),
+    ("Participants", _SECRET),
+    ("Participants", _SECRET, "More", "Join with someone else"),
+    ("Participants", _SECRET, "Switching rules", "More"),
+    ("Participants", "Import a list", "USB drive USB", "people.csv"),
+    ("Results",),
+    ("Results", "Summary"),
+    ("Tests and study", "Study"),
+    ("Tests and study", "Study", "Later"),
+    ("Tests and study", "Batteries", "Two"),
+    ("Backup", "Merge in a backup", "USB drive USB"),
+    ("Export",),
+    ("Settings",),
+    ("Audit trail",),
+]
 _QUICK_TEST = "task-switching"
 _VISIT_LENGTH = 40  # presses
 
@@ -146,11 +164,14 @@ class Monkey:
             driver.type(_PIN)
             driver.press("Continue")
         if self._mode == "study":
-            driver.press(self._store.profiles.find_or_add("S1").participant)
+            driver.press("Participants")
+            driver.press("S1")
             driver.go_on()
         if self._mode == "staff":
-            driver.wait(0.8)
-            driver.key(self._random.choice("111122233345678"))
+            with suppress(LookupError):  # Earlier presses may have deleted what is on the way.
+                for label in self._random.choice(_DEEP_IN_THE_STAFF_SCREENS):
+                    driver.press(label)
+                    driver.until(lambda: driver.screen != "job")
         while consenting and driver.screen in ("identity", "consent"):
             agree = any(spot.label == "I agree" for spot in driver.picture.buttons)
             driver.press("I agree") if agree else driver.go_on()
