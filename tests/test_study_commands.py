@@ -279,3 +279,16 @@ def test_two_people_whose_ids_were_swapped_stay_themselves_in_a_merge(cli, tmp_p
         *[("A", TESTS[1])] * 2,
         *[("B", TESTS[0])] * 2,
     ]
+
+
+def test_the_filters_agree_with_each_persons_own_schedule(store):
+    people = [store.profiles.find_or_add(f"P{n}") for n in range(24)]
+    for n, person in enumerate(people):
+        first = ["Baseline", "3 months"][n % 5 == 4]
+        add_visit(store, person, first, NOON + timedelta(n), TESTS[: 3 - (n % 7 == 6)])
+    for days in [*range(68, 140), *range(330, 425)]:
+        schedule = Schedule(store.database, SITE, NOON.date() + timedelta(days))
+        states = {own.id: {s.state.name for s in schedule.of(own.id)} for own in people}
+        due = {person for person, own in states.items() if "DUE" in own}
+        attention = {person for person, own in states.items() if own & {"LATE", "INCOMPLETE"}}
+        assert schedule.to_see() == (due, attention), days

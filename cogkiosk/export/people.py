@@ -45,8 +45,10 @@ class People:
     def _profiles(self) -> list[Profile]:
         """With no filter, those who have no run yet are among them."""
         selection, profiles = self._selection, self._store.profiles
-        ids = selection.people() | {selection.profile}
-        if not selection.is_filtered:
+        if selection.is_filtered:
+            ids = selection.people() | {selection.profile}
+        else:
+            ids = {*Selection(selection.database).people()}
             ids |= {own.id for own in profiles.listed() if own.participant != GUEST}
         found = (own for own in profiles.all() if own.id in ids)
         return sorted(found, key=lambda own: (id_key(own.participant), own.participant))
@@ -63,6 +65,10 @@ class People:
                 runs = [impersonal(run, listing_of(run)) for run in runs]
                 unnamed = Profile(profile.id, profile.participant, "")
                 yield Person(unnamed, impersonal_details(details), details, runs)
+
+    def tick(self) -> None:
+        """Let whoever waits cancel the export, once everyone has been read."""
+        self._progress(1, 1)
 
     def _runs_of(self, profile: Profile) -> Iterator[Run]:
         for row in replace(self._selection, profile=profile.id).rows():

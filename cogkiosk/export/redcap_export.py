@@ -14,10 +14,9 @@ from cogkiosk.errors import UserError
 from cogkiosk.export import csv_export
 from cogkiosk.export.columns import Cells
 from cogkiosk.export.csv_export import append_rows
-from cogkiosk.export.wide_table import WideTable
+from cogkiosk.export.wide_table import WideRow, WideTable
 from cogkiosk.export.writer import Job, Writer
 from cogkiosk.i18n.words import Words, msg
-from cogkiosk.run.occasions import Occasion
 from cogkiosk.storage.names import folded
 
 FORM = "cogkiosk"
@@ -108,23 +107,20 @@ def _records(
 ) -> Iterator[Cells]:
     t, site = job.request.t, job.request.site
     left_out, numbered = Counter[str](), dict[int, str]()
-    for person, occasion, cells in wide.rows():
-        if events and occasion.visit not in events:
-            left_out[occasion.visit or "–"] += 1
+    for row in wide.rows():
+        if events and row.visit not in events:
+            left_out[row.visit or "–"] += 1
             continue
-        instance = _instance(occasion)
-        if (
-            not events
-            and (other := numbered.setdefault(instance, occasion.visit)) != occasion.visit
-        ):
-            both = {"one": other or occasion.day, "other": occasion.visit or occasion.day}
+        instance = _instance(row)
+        if not events and (other := numbered.setdefault(instance, row.visit)) != row.visit:
+            both = {"one": other or row.day, "other": row.visit or row.day}
             raise UserError(t("{one} and {other} would get the same REDCap instance", **both))
-        visit = site.study.find(occasion.visit)
-        lacking = visit and site.battery_of(visit).steps_left(occasion.runs)
+        visit = site.study.find(row.visit)
+        lacking = visit and not row.steps.issuperset(site.battery_of(visit).tests)
         yield {
-            **{name: _plain_number(cells.get(column)) for column, name in names.items()},
-            job.request.record_id: person.profile.participant,
-            "redcap_event_name": events.get(occasion.visit),
+            **{name: _plain_number(row.cells.get(column)) for column, name in names.items()},
+            job.request.record_id: row.cells["participant"],
+            "redcap_event_name": events.get(row.visit),
             "redcap_repeat_instrument": FORM,
             "redcap_repeat_instance": instance,
             f"{FORM}_complete": 0 if lacking else 2,
@@ -134,11 +130,11 @@ def _records(
         job.remarks.append(t(text, name=name, count=count))
 
 
-def _instance(occasion: Occasion) -> int:
+def _instance(row: WideRow) -> int:
     """It follows from the visit's name or the date alone, so nothing can ever renumber it."""
-    if occasion.visit:
-        return 1 + zlib.crc32(occasion.visit.encode()) % _NUMBERS_FOR_VISITS
-    return max(1, (occasion.day - date(1970, 1, 1)).days)
+    if row.visit:
+        return 1 + zlib.crc32(row.visit.encode()) % _NUMBERS_FOR_VISITS
+    return max(1, (row.day - date(1970, 1, 1)).days)
 
 
 def _plain_number(value: object) -> object:

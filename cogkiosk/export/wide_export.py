@@ -9,7 +9,7 @@ from cogkiosk.i18n.words import msg
 
 def write(job: Job) -> None:
     wide = WideTable(job)
-    append_rows(job.drafts, "visits.csv", wide.table.columns, (row for _, _, row in wide.rows()))
+    append_rows(job.drafts, "visits.csv", wide.table.columns, (row.cells for row in wide.rows()))
     definitions = dictionary_rows([wide.table], ".csv")
     append_rows(job.drafts, "dictionary.csv", DICTIONARY.columns, definitions)
 

@@ -1,11 +1,14 @@
 """The table for analysis: a row for each participant and visit, and a column for each score."""
 
+import pickle
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from datetime import date
+from functools import cache
+from typing import NamedTuple
 
-from cogkiosk.export.columns import PERSON, Cells, Table, field_columns, field_entry, run_columns
+from cogkiosk.export.columns import PERSON, Table, field_columns, field_entry, run_columns
 from cogkiosk.export.people import Person
-from cogkiosk.export.rows import person_cells
 from cogkiosk.export.writer import Job
 from cogkiosk.kit.dictionary import Entry
 from cogkiosk.kit.task import Listing
@@ -14,19 +17,32 @@ from cogkiosk.run.occasions import Occasion, occasions
 _IDENTIFYING = ("name", "birth_date")
 
 
+class WideRow(NamedTuple):
+    visit: str
+    day: date
+    steps: set[tuple[str, str]]  # These tests and forms have a run that counts.
+    fields: Mapping[str, str]
+    cells: dict[str, object]
+
+
 class WideTable:
     def __init__(self, job: Job) -> None:
-        """It goes through the runs once, to learn which scores there are."""
-        self._people, site = job.people, job.request.site
+        """Its columns are known only after the last run, so the rows wait in a working file."""
+        self._file, site = job.drafts.scratch / "wide-rows", job.request.site
+        self._tick = job.people.tick
         found = defaultdict[str, set[str]](set)
         # A study's tests have their main columns from the start, so that a script can rely on them.
         planned = {test for visit in site.study.visits for test, _ in site.battery_of(visit).tests}
         for task in job.tests:
             if task.name in planned and job.request.test in (None, task.name):
                 found[task.name].add(task.headline.score)
-        for _, occasion in self._occasions():
-            for run in occasion.counted.values():
-                found[run.test].update(run.scores)
+        with self._file.open("wb") as file:
+            for person in job.people.each():
+                for occasion in occasions(person.runs):
+                    for run in (counted := occasion.counted).values():
+                        found[run.test].update(run.scores)
+                    if counted:
+                        pickle.dump(_row(person, occasion), file)
         self.of_tests: dict[str, Entry] = {}
         self.numbers: set[str] = set()
         for task in job.tests:
@@ -39,7 +55,7 @@ class WideTable:
             **run_columns("age"),
             **{k: own for k, own in PERSON.items() if job.request.names or k not in _IDENTIFYING},
         }
-        self.fields = field_columns(self._people.fields, [*columns, *PERSON, *self.of_tests])
+        self.fields = field_columns(job.people.fields, [*columns, *PERSON, *self.of_tests])
         columns |= {name: field_entry(header) for name, header in self.fields.items()}
         self.table = Table("visits", columns | self.of_tests)
 
@@ -56,24 +72,38 @@ class WideTable:
             self.numbers.update(own)
         self.of_tests[_column(task.name, "form")] = Entry(f"{task.title}: the form that was taken")
 
-    def _occasions(self) -> Iterator[tuple[Person, Occasion]]:
-        for person in self._people.each():
-            yield from ((person, own) for own in occasions(person.runs) if own.counted)
+    def rows(self) -> Iterator[WideRow]:
+        with self._file.open("rb") as file:
+            while file.peek(1):
+                self._tick()
+                row: WideRow = pickle.load(file)
+                row.cells.update({name: row.fields.get(own) for name, own in self.fields.items()})
+                yield row
 
-    def rows(self) -> Iterator[tuple[Person, Occasion, Cells]]:
-        for person, occasion in self._occasions():
-            cells = {
-                **person_cells(person, self.fields),
-                "visit": occasion.visit,
-                "date": occasion.day.isoformat(),
-                "age": person.born.age_on(occasion.day),
-            }
-            for run in occasion.counted.values():
-                cells[_column(run.test, "form")] = run.form
-                for score, (value, low, high, _, _) in run.scores.items():
-                    column = _column(run.test, score)
-                    cells |= {column: value, f"{column}_low": low, f"{column}_high": high}
-            yield person, occasion, cells
+
+def _row(person: Person, occasion: Occasion) -> WideRow:
+    day, details = occasion.day, person.details
+    cells: dict[str, object] = {
+        "participant": person.profile.participant,
+        "visit": occasion.visit,
+        "date": day.isoformat(),
+        "age": person.born.age_on(day),
+        "name": person.profile.name,
+        **{name: getattr(details, name) for name in PERSON if name != "name"},
+    }
+    for run in occasion.counted.values():
+        cells[_column(run.test, "form")] = run.form
+        for score, estimate in run.scores.items():
+            value, low, high = _columns(run.test, score)
+            cells[value], cells[low], cells[high] = estimate[:3]
+    steps = {(run.test, run.form) for run in occasion.runs if run.counts}
+    return WideRow(occasion.visit, day, steps, details.fields, cells)
+
+
+@cache
+def _columns(test: str, score: str) -> tuple[str, str, str]:
+    name = _column(test, score)
+    return name, f"{name}_low", f"{name}_high"
 
 
 def _column(test: str, score: str) -> str:

@@ -55,7 +55,7 @@ def write(job: Job) -> None:
             add(*trials(whole))
             add(*other_attempts(whole))
         wide, (people, rows) = WideTable(job), participants(job.people)
-        add(wide.table, (cells for _, _, cells in wide.rows()))
+        add(wide.table, (row.cells for row in wide.rows()))
         add(people, rows)
         add(*audit_trail(job.people))
         tables = [_RUNS, SCORES, *task_tables(job.tests), wide.table, people, AUDIT]

@@ -41,6 +41,8 @@ def on_one_line(text: str) -> str:
 
 
 def csv_cell(value: object) -> object:
+    if value is None or type(value) is float:  # These are most cells of a large table.
+        return value
     if isinstance(value, str):
         return as_spreadsheet_text(value)
     if isinstance(value, datetime):

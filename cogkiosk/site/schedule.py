@@ -1,13 +1,14 @@
 """Who is due for which of a study's visits."""
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Sequence
 from datetime import date, timedelta
 from enum import Enum, auto
 from typing import NamedTuple
 
 from cogkiosk.site.settings import Settings
 from cogkiosk.site.study import StudyVisit
-from cogkiosk.storage.attendance import Attended, attendance
+from cogkiosk.storage.attendance import Attended, attendance, outlines
 from cogkiosk.storage.reader import Reader
 
 
@@ -34,20 +35,13 @@ class Standing(NamedTuple):
 
 
 class Schedule:
-    def __init__(
-        self, history: Reader, settings: Settings, today: date, profile: str | None = None
-    ) -> None:
-        """It reads everyone's attendance at once, or only that of one `profile`."""
-        self._today, self._visits = today, settings.study.visits
-        steps = [settings.battery_of(visit).tests for visit in self._visits]
-        self._sizes = [len(own) for own in steps]
-        self._attended = [
-            attendance(history, visit.name, own, profile)
-            for visit, own in zip(self._visits, steps, strict=True)
-        ]
+    def __init__(self, history: Reader, settings: Settings, today: date) -> None:
+        self._history, self._today, self._visits = history, today, settings.study.visits
+        self._steps = {visit.name: settings.battery_of(visit).tests for visit in self._visits}
+        self._sizes = [len(own) for own in self._steps.values()]
 
     def of(self, profile: str) -> list[Standing]:
-        attended = [own.get(profile) for own in self._attended]
+        attended = attendance(self._history, profile, self._steps) if self._visits else []
         begun = [place for place, own in enumerate(attended) if own]
         start, last_begun = self._day_zero(attended), max(begun, default=-1)
         standings: list[Standing] = []
@@ -67,25 +61,34 @@ class Schedule:
                 overtaken = True
         return standings[::-1]
 
-    def to_see(self, people: Iterable[str]) -> tuple[set[str], set[str]]:
+    def to_see(self) -> tuple[set[str], set[str]]:
         """Return those who are due, and those who need attention."""
         due, attention = set[str](), set[str]()
-        # People who came on the same days, and did as much, stand alike.
-        known: dict[tuple[Attended | None, ...], tuple[bool, bool]] = {}
-        for person in people if self._visits else ():
-            attended = tuple([own.get(person) for own in self._attended])
-            if attended not in known:
+        if not self._visits:
+            return due, attention
+        days = {own.name: own.day or 0 for own in self._visits if self._is_dated(own)}
+        # People stand alike if they have done as much, and no window opens or closes between them.
+        edges = sorted(
+            self._today.toordinal() - (own.day or 0) + shift
+            for own in self._visits
+            for shift in (-own.window_days, own.window_days + 1)
+        )
+        known: dict[object, list[set[str]]] = {}
+        for person, code, start in outlines(self._history, self._steps, days):
+            if (key := (code, start and bisect_right(edges, start) + 1)) not in known:
                 standings = self.of(person)
-                known[attended] = _is_due(standings), _needs_attention(standings)
-            for flagged, is_so in zip((due, attention), known[attended], strict=True):
-                if is_so:
-                    flagged.add(person)
+                known[key] = [due] * _is_due(standings) + [attention] * _needs_attention(standings)
+            for flagged in known[key]:
+                flagged.add(person)
         return due, attention
+
+    def _is_dated(self, visit: StudyVisit) -> bool:
+        return visit.day is not None or visit is self._visits[0]
 
     def _day_zero(self, attended: Sequence[Attended | None]) -> date | None:
         """If the first visit is missing, the earliest that was taken tells when it would be."""
-        for place, (visit, own) in enumerate(zip(self._visits, attended, strict=True)):
-            if own and (visit.day is not None or not place):
+        for visit, own in zip(self._visits, attended, strict=True):
+            if own and self._is_dated(visit):
                 return own.day - timedelta(visit.day or 0)
         return None
 

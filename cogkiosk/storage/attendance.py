@@ -1,15 +1,15 @@
-"""How far each person has got with a study's visits. It reads an index, and no run."""
+"""How far each person has got with a study's visits.
 
-from collections.abc import Sequence
+Triggers keep this in the table `attended`, so that thousands of people can be listed at once.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
 from cogkiosk.storage.reader import Reader
 
-_COUNTING = (
-    "FROM runs INDEXED BY runs_that_count"
-    " WHERE status = 'finished' AND exclusion IS NULL AND damaged = 0 AND visit = ?"
-)
+Steps = Sequence[tuple[str, str]]
 
 
 class Attended(NamedTuple):
@@ -17,16 +17,36 @@ class Attended(NamedTuple):
     done: int  # This many of the visit's own tests count.
 
 
-def attendance(
-    history: Reader, visit: str, steps: Sequence[tuple[str, str]], profile: str | None = None
-) -> dict[str, Attended]:
-    """For everyone who has begun this visit, or for one `profile`, by their UUIDs."""
-    done = " + ".join(["0", *["max(test = ? AND form = ?)"] * len(steps)])
-    one = " AND profile = ?" if profile else ""
-    day = "date(min(started_utc), min(utc_offset_minutes) || ' minutes')"
-    query = f"SELECT profile, {day}, {done} {_COUNTING}{one} GROUP BY profile"
-    values = *(part for step in steps for part in step), visit, *filter(None, [profile])
-    rows = history.decoded(
-        lambda r: (r[0], Attended(date.fromisoformat(r[1]), r[2])), query, *values
+def attendance(history: Reader, profile: str, visits: Mapping[str, Steps]) -> list[Attended | None]:
+    query = "SELECT visit, day, steps FROM attended WHERE profile = ? AND day > 0"
+    found = {
+        visit: Attended(date.fromordinal(day), sum(_mark(own) in steps for own in visits[visit]))
+        for visit, day, steps in history.read(query, profile)
+        if visit in visits
+    }
+    return [found.get(visit) for visit in visits]
+
+
+def outlines(
+    history: Reader, visits: Mapping[str, Steps], days: Mapping[str, int]
+) -> Iterator[tuple[str, int, int | None]]:
+    """Yield each person's UUID, a code for which visits they have begun or done, and their day 0.
+
+    Day 0 is an ordinal. It follows from the first of the visits in `days` that they have begun.
+    """
+    code, values = "", list[object]()
+    for place, (visit, steps) in enumerate(visits.items()):
+        is_done = " AND ".join(["1", *["instr(steps, ?)"] * len(steps)])
+        code += f" WHEN ? THEN (1 + ({is_done})) << {2 * place}"
+        values += [visit, *map(_mark, steps)]
+    starts = ", ".join(["NULL", *["max(CASE visit WHEN ? THEN day - ? END)"] * len(days)])
+    query = (
+        f"SELECT profile, sum(CASE visit{code} END), coalesce({starts})"
+        " FROM attended WHERE day > 0 GROUP BY profile"
     )
-    return dict(rows)
+    for row in history.read(query, *values, *(part for day in days.items() for part in day)):
+        yield row[0], row[1], row[2]
+
+
+def _mark(step: tuple[str, str]) -> str:
+    return "<{}:{}>".format(*step)

@@ -178,9 +178,13 @@ MIGRATIONS: Sequence[str] = (
     END;
     CREATE INDEX runs_of_test ON runs (test, started_utc);
     CREATE INDEX runs_of_visit ON runs (visit, started_utc);
-    CREATE INDEX runs_that_count ON runs
-    (visit, profile, test, form, started_utc, utc_offset_minutes, status, exclusion, damaged)
-    WHERE status = 'finished' AND exclusion IS NULL AND damaged = 0;
+    CREATE TABLE attended (  -- triggers derive it from the runs: see attendance.py
+        profile TEXT NOT NULL,
+        visit TEXT NOT NULL,
+        day INTEGER,  -- the local day of its first run that counts, with 1 January of year 1 as 1
+        steps TEXT,  -- the test and form of each run that counts, as <test:form>
+        PRIMARY KEY (profile, visit)
+    ) WITHOUT ROWID;
 
     ALTER TABLE profiles ADD COLUMN id_key TEXT NOT NULL DEFAULT '';  -- the ID without capitals
     ALTER TABLE profiles ADD COLUMN given_key TEXT;  -- as given_id, but for any letter case
@@ -230,5 +234,24 @@ MIGRATIONS: Sequence[str] = (
         UPDATE audit SET reason = '' WHERE profile = old.id OR other = old.id
             OR run IN (SELECT id FROM runs WHERE profile = old.id);
     END;
-    """,
+    """
+    + "".join(
+        f"""
+        CREATE TRIGGER attend_{change.split()[0].lower()}_{row} AFTER {change} ON runs
+        WHEN {row}.visit != '' BEGIN
+            DELETE FROM attended WHERE profile = {row}.profile AND visit = {row}.visit;
+            INSERT INTO attended SELECT profile, visit,
+                julianday(date(min(started_utc), utc_offset_minutes || ' minutes')) - 1721424.5,
+                group_concat('<' || test || ':' || form || '>', '')
+            FROM runs WHERE profile = {row}.profile AND +visit = {row}.visit
+                AND status = 'finished' AND exclusion IS NULL AND damaged = 0 GROUP BY profile;
+        END;
+        """
+        for change, rows in (
+            ("INSERT", ["new"]),
+            ("DELETE", ["old"]),
+            ("UPDATE OF profile, visit, status, exclusion, damaged, started_utc", ["old", "new"]),
+        )
+        for row in rows
+    ),
 )

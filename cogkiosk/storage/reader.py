@@ -5,7 +5,7 @@ import sqlite3
 import struct
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from functools import partial
+from operator import methodcaller
 from pathlib import Path
 from typing import TypeVar
 
@@ -149,7 +149,7 @@ class Reader:
 
 def tolerate_broken_text(connection: sqlite3.Connection) -> None:
     """One bad byte would otherwise end the reading of every row after it."""
-    connection.text_factory = partial(str, encoding="utf-8", errors="replace")
+    connection.text_factory = methodcaller("decode", "utf-8", "replace")
 
 
 @contextmanager

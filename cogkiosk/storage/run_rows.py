@@ -47,8 +47,9 @@ def pack_frames(seconds: Sequence[float]) -> bytes:
 
 def decode_run(row: sqlite3.Row) -> Run:
     try:
-        if row["seal"] in (None, seals.row_seal(row)):
-            return _run(row)
+        named = dict(zip(row.keys(), row, strict=True))  # A row searches for each name anew.
+        if named["seal"] is None or named["seal"] == seals.row_seal(named):
+            return _run(named)
     except UNREADABLE:
         pass
     raise DamagedRunError(row["id"])
@@ -100,7 +101,7 @@ def _attempt(row: sqlite3.Row) -> Attempt:
     return Attempt(number, phase, block, trial, outcome, json.loads(data), device, *timing)
 
 
-def _run(row: sqlite3.Row) -> Run:
+def _run(row: Mapping[str, Any]) -> Run:
     zone = timezone(timedelta(minutes=row["utc_offset_minutes"]))
     fields = {name: row[name] for name in _PLAIN}
     fields.update({name: bool(row[name]) for name in _FLAGS})
@@ -125,4 +126,5 @@ def _run(row: sqlite3.Row) -> Run:
 
 def _estimate(stored: Mapping[str, Any]) -> Estimate:
     """A newer version may store more about a score than this one knows."""
-    return Estimate(stored["value"], *map(stored.get, Estimate._fields[1:]))
+    get = stored.get
+    return Estimate(stored["value"], get("low"), get("high"), get("reason"), get("note"))

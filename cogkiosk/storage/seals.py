@@ -6,7 +6,7 @@ fires a trigger that lifts the seal, so an edit, by any program, never looks lik
 
 import sqlite3
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from operator import itemgetter
 from typing import Any
 
@@ -28,7 +28,7 @@ _study_values = itemgetter("visit", "exclusion", "kiosk", "started_by", "stamps"
 _NO_STUDY = "", None, "", "", ""  # Runs that were sealed before these columns came have these.
 
 
-def row_seal(run: sqlite3.Row) -> int:
+def row_seal(run: sqlite3.Row | Mapping[str, Any]) -> int:
     study = _study_values(run)
     return _checksum([_sealed_values(run), *[study] * (study != _NO_STUDY)])
 

@@ -16,6 +16,7 @@ from cogkiosk.site.settings_file import write_settings
 from cogkiosk.storage.audit import Actor
 from cogkiosk.storage.enrolment import enrol, plan
 from cogkiosk.storage.rows import columns
+from cogkiosk.storage.seals import row_seal
 from cogkiosk.storage.store import Store
 from tests.benchmarks.scale import measured_command
 
@@ -46,6 +47,9 @@ def build(folder: Path, people: int) -> None:
                 FROM (SELECT rowid AS p, id AS person FROM profiles), places
                 JOIN runs ON runs.rowid = 1 + k % 3 ORDER BY {day}
             """)
+            # The trials' seal is left out with them, but each run's own seal is checked when read.
+            seals = [(row_seal(row), row["id"]) for row in connection.execute("SELECT * FROM runs")]
+            connection.executemany("UPDATE runs SET seal = ? WHERE id = ?", seals)
     site = Settings("clinic", hash_pin("2468"), "en", batteries=(INTAKE,))
     write_settings(folder, replace(site, study=STUDY))
 

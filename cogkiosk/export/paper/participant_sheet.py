@@ -48,7 +48,8 @@ def participant_sheets(t: Words, person: Person, grid: VisitGrid, head: Letterhe
     bodies = bodies or [[Label(t("No results yet"), theme.READING)]]
     bodies[-1] += [_notes_block(t, first_notes)] * bool(first_notes)
     bodies += [[_notes_block(t, notes)] for notes in more_notes]
-    return [laid_out(t, [top, *body, SPRING, _signature(t, head)], head.paper) for body in bodies]
+    largest, foot = 0.38 if len(taken) > 5 else 1, [SPRING, _signature(t, head)]
+    return [laid_out(t, [top, *body, *foot], head.paper, largest) for body in bodies]
 
 
 def _skipped(grid: VisitGrid, place: int) -> bool:
@@ -65,9 +66,10 @@ def _table(t: Words, grid: VisitGrid, places: Sequence[int]) -> Node:
 
     def heading(place: int) -> Node:
         visit, day, _ = grid.columns[place]
-        number = f"{places.index(place) + 1}. " if len(places) > 1 else ""
-        name = Label(number + visit, theme.CAPTION._replace(size=20, colour=theme.INK))
-        return Column([name, Label(t.date(day) if day else "", theme.SMALL)], 0)
+        # The charts know a visit by its number.
+        number = [Label(f"({places.index(place) + 1})", theme.SMALL)] * (len(places) > 1)
+        name = Label(visit, theme.CAPTION._replace(size=20, colour=theme.INK))
+        return Column([*number, name, Label(t.date(day) if day else "", theme.SMALL)], 0)
 
     lines = [line(Label(t("Test"), theme.CAPTION), [heading(place) for place in places])]
     for task, cells in grid.rows:
@@ -104,7 +106,12 @@ def _legend(t: Words) -> Node:
 def _trends(t: Words, grid: VisitGrid, places: Sequence[int]) -> Node:
     charts = [chart for row in grid.rows if (chart := _trend(t, row, places))]
     columns = 2 if len(charts) in (1, 2, 4) else 3 if len(charts) <= 6 else 4
-    return Grid([chart_card(chart, 170) for chart in charts], columns, columns, 16)
+    return Grid(
+        [chart_card(chart, 260 if len(charts) <= 4 else 170) for chart in charts],
+        columns,
+        columns,
+        16,
+    )
 
 
 def _trend(t: Words, row: GridRow, places: Sequence[int]) -> Chart | None:
@@ -116,7 +123,7 @@ def _trend(t: Words, row: GridRow, places: Sequence[int]) -> Chart | None:
             (alike if same else other).append(Point(number, score.value, score.low, score.high))
     if len(alike + other) < 2:
         return None
-    ticks = [(number, str(number)) for number in range(1, len(places) + 1)]
+    ticks = [(number, f"({number})") for number in range(1, len(places) + 1)]
     values = [value for point in alike + other for value in point[1:] if value is not None]
     marks: list[Mark] = [Curve([point[:2] for point in alike], dashed=False), Points(alike)]
     marks += [Points(other, t("taken another way"), hollow=True)] * bool(other)

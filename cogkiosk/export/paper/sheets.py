@@ -44,11 +44,11 @@ def _width_on_paper(text: str, style: theme.Style, scale: float) -> float:
     return text_width(text, style.weight, style.size)
 
 
-def laid_out(t: Words, parts: Sequence[Node], paper: str) -> Sheet:
+def laid_out(t: Words, parts: Sequence[Node], paper: str, largest: float = 1) -> Sheet:
     disclaimer = Label(f"{t(NOT_MEDICAL)} {t(NO_DIAGNOSIS)}", theme.CAPTION)
     footer = Row([Grow(disclaimer), Label(f"cogkiosk {__version__}", theme.BODY)])
     whole = Column([*parts, RULE, footer], 22)
-    for scale in _SCALES:
+    for scale in (own for own in _SCALES if own <= largest):
         canvas = _Paper(paper, scale)
         whole.place(canvas, canvas.area.inset(_MARGIN_PT / scale))
         if not canvas.cramped:

@@ -46,7 +46,7 @@ class _Table:
         self._withdrawn = values_of(kiosk.store.database, WITHDRAWN)
         self._twins = {own.id for pair in profiles.case_twins() for own in pair}
         everyone = profiles.search(sought)
-        due, attention = self._schedule.to_see(p for p in everyone if p not in self._withdrawn)
+        due, attention = (own.difference(self._withdrawn) for own in self._schedule.to_see())
         attention |= self._twins
         self._found = {
             "all": everyone,

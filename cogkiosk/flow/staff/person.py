@@ -55,7 +55,7 @@ def show_person(kiosk: Kiosk, uuid: str) -> Flow[None]:
 
 def _page(kiosk: Kiosk, person: Person, grid: VisitGrid, view: GridView) -> Page:
     t, profile, today = kiosk.t, person.profile, kiosk.now().date()
-    standings = Schedule(kiosk.store.database, kiosk.settings, today, profile.id).of(profile.id)
+    standings = Schedule(kiosk.store.database, kiosk.settings, today).of(profile.id)
     plans = {
         own.visit.name: t("missed")
         if own.state is State.MISSED
