@@ -121,6 +121,12 @@ class Kiosk:
         return Actor(who or usual, self.settings.name_of_kiosk(self.folder), self.now())
 
     @property
+    def keeps_trail(self) -> bool:
+        """Outside a study, people who delete their own data leave no trace of it."""
+        role = self.present.role
+        return role is Role.STAFF or (role is Role.PARTICIPANT and bool(self.settings.study))
+
+    @property
     def corrections(self) -> Corrections:
         return Corrections(self.disk, self.actor())
 

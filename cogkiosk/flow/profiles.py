@@ -3,7 +3,6 @@
 from cogkiosk.app import Flow
 from cogkiosk.flow.dialogs import ask, confirm
 from cogkiosk.flow.kiosk import Kiosk
-from cogkiosk.flow.presence import Role
 from cogkiosk.run.records import Profile
 from cogkiosk.scenes.chooser import Chooser
 from cogkiosk.scenes.text_entry import TextEntry
@@ -61,7 +60,7 @@ def delete_profile(kiosk: Kiosk, profile: Profile, name: str) -> Flow[bool]:
     text = t("All results of {name} will be gone for good.", name=name)
     confirmed = yield from confirm(t, t("Delete this profile?"), text, t("Delete"))
     if confirmed:
-        if kiosk.present.role is Role.STAFF:
+        if kiosk.keeps_trail:
             kiosk.corrections.delete(profile)
         else:
             kiosk.store.profiles.delete(profile)

@@ -37,6 +37,7 @@ def show_result(kiosk: Kiosk, task: Task, run: Run, result: Result) -> Flow[Next
     following = find_task(hooks_of(kiosk, task).follow_up)
     if not Summary(t, run).has_number:
         again = replace(NextRun.as_usual(kiosk, task, task.form(run.form)), needs_lesson=True)
+        again.visit = kiosk.settings.study.find(run.visit)
         try_again = Action(t("Try again"), again)
     elif following and (forms := kiosk.settings.offered(following)):
         label = t("Next: {test}", test=t(following.title))

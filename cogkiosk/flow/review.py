@@ -12,7 +12,6 @@ from cogkiosk.flow.presence import Role
 from cogkiosk.flow.run_corrections import run_corrections
 from cogkiosk.flow.scores import scored_runs
 from cogkiosk.flow.take_away import take_away
-from cogkiosk.i18n.words import Words
 from cogkiosk.kit.report import Report
 from cogkiosk.kit.scores import Result
 from cogkiosk.kit.task import Task
@@ -21,6 +20,7 @@ from cogkiosk.run.records import Attempt, Run, score_attempts
 from cogkiosk.run.summary import Summary
 from cogkiosk.scenes.chooser import Chooser, Option
 from cogkiosk.scenes.details import details_page
+from cogkiosk.scenes.lists import Item, ItemList, sub_page
 from cogkiosk.scenes.menu import Menu
 from cogkiosk.scenes.result import answers_line, result_page, stored_scores_page, unfinished_page
 from cogkiosk.scenes.text_entry import TextEntry
@@ -52,7 +52,7 @@ def review(
         summary, links_here = kiosk.summary(stored, history), links(stored)
         actions = [Action(label, errand, "2") for label, errand in links_here[:1]]
         if options := [*links_here[1:], *_further_options(kiosk, stored)]:
-            actions.append(Action(kiosk.t("More"), _choose_further(kiosk.t, options), "4"))
+            actions.append(Action(kiosk.t("More"), _choose_further(kiosk, options), "4"))
         if not stored.finished:
             page = unfinished_page(kiosk.t, summary.listing, summary.run, actions)
         elif not (task := stored.task):
@@ -100,20 +100,22 @@ def _page(
 
 def _further_options(kiosk: Kiosk, run: Run) -> list[Option]:
     t = kiosk.t
-    options: list[Option] = []
-    if kiosk.trusted or kiosk.policy.people_edit_their_runs:
-        options += [(t("Tag"), _tag(kiosk, run)), (t("Delete"), _delete(kiosk, run))]
+    options = run_corrections(kiosk, run) if kiosk.present.role is Role.STAFF else []
+    may_edit = kiosk.trusted or kiosk.policy.people_edit_their_runs
+    options += [(t("Tag"), _tag(kiosk, run))] * may_edit
     if kiosk.trusted:
         options.append((t("Comment"), _comment(kiosk, run)))
-        if kiosk.present.role is Role.STAFF:
-            options += run_corrections(kiosk, run)
         if run.finished and run.task:
             options += hooks_of(kiosk, run.task).staff_options(run)
-    return options
+    return options + [(t("Delete"), _delete(kiosk, run))] * may_edit
 
 
-def _choose_further(t: Words, options: list[Option]) -> Flow[None]:
-    if errand := (yield Chooser(t, "more", t("More"), options)):
+def _choose_further(kiosk: Kiosk, options: list[Option]) -> Flow[None]:
+    t = kiosk.t
+    scene: Menu = Chooser(t, "more", t("More"), options)
+    if kiosk.present.role is Role.STAFF:  # Theirs is a long list, as on their other screens.
+        scene = ItemList(t, sub_page(t, "more", t("More")), [Item(*own) for own in options], None)
+    if errand := (yield scene):
         yield from errand
 
 
@@ -142,7 +144,7 @@ def _delete(kiosk: Kiosk, run: Run) -> Flow[None]:
     t = kiosk.t
     text = t("Its result and answers will be gone for good.")
     if (yield from confirm(t, t("Delete this run?"), text, t("Delete"))):
-        if kiosk.present.role is Role.STAFF:
+        if kiosk.keeps_trail:
             kiosk.corrections.delete_run(run)
         else:
             kiosk.store.runs.delete(run)

@@ -76,20 +76,20 @@ class _Table:
         return TableScene(
             t,
             frame,
-            [(t("ID"), 0.8), (t("Name"), 1.3), *((heading, 1.1) for heading in self._headings())],
+            [(t("ID"), 0.9), (t("Name"), 1.2), *self._columns()],
             lambda count, skipped: [self._row(own) for own in found[skipped : skipped + count]],
             total=len(found),
             if_empty=t("Nobody was found.") if self._sought or shown != "all" else nobody,
             after=after,
         )
 
-    def _headings(self) -> list[str]:
+    def _columns(self) -> list[tuple[str, float]]:
         t = self._kiosk.t
         if not self._visits:
-            return [t("Last test")]
+            return [(t("Last test"), 1.1)]
         if len(self._visits) > _MOST_VISIT_COLUMNS:
-            return [t("Latest visit"), "", t("Next visit"), ""]
-        return [visit.name for visit in self._visits]
+            return [("", 0.85), (t("Latest visit"), 1.35), ("", 0.85), (t("Next visit"), 1.35)]
+        return [(visit.name, 1.1) for visit in self._visits]
 
     def _row(self, uuid: str) -> TableRow:
         person = self._kiosk.store.profiles.by_id(uuid)

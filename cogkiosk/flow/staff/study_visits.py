@@ -62,7 +62,7 @@ def edit_visit(kiosk: Kiosk, name: str) -> Flow[None]:
         visits = kiosk.settings.study.visits
         if not (visit := kiosk.settings.study.find(name)):
             return None
-        items = [Item(t("Name"), rename(visit), value=name), *_items(kiosk, visit)]
+        items = [Item(t("The visit’s name"), rename(visit), value=name), *_items(kiosk, visit)]
         # The other visits' days count from the first, so that one goes last.
         delete = [Action(t("Delete"), _delete(kiosk, visit), "0")] * (
             visit != visits[0] or not visits[1:]
