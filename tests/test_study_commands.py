@@ -163,6 +163,7 @@ def test_a_deletion_leaves_the_fact_and_no_merge_brings_more_back(
         assert ("delete", "C01") in [(own["action"], own["participant"]) for own in clinic("audit")]
         clinic("merge", other)
     assert store.runs.by_id(new.id).excluded
+    assert clinic("participants", "import", tmp_path / "list.csv")[0]["status"] == "deleted"
     (told,) = clinic("merge", store.database.path, "--data-dir", other.parent)
     assert {"finding": "deleted-there", "participant": "C01", "other": None} in told["people"]
 
@@ -292,3 +293,75 @@ def test_the_filters_agree_with_each_persons_own_schedule(store):
         due = {person for person, own in states.items() if "DUE" in own}
         attention = {person for person, own in states.items() if own & {"LATE", "INCOMPLETE"}}
         assert schedule.to_see() == (due, attention), days
+
+
+@pytest.fixture
+def there(clinic, tmp_path):
+    """Return a function that runs a command on a second kiosk, which began as a copy."""
+    (folder := tmp_path / "there").mkdir()
+    clinic("backup", folder / "history.sqlite3")
+
+    def run(*command):
+        return clinic(*command, "--data-dir", folder)
+
+    run.folder = folder
+    return run
+
+
+def test_a_run_that_was_moved_outlasts_the_deletion_of_its_wrong_owner(clinic, there):
+    there("results", "move", run := first_run(clinic), "--to", "C02")
+    clinic("participants", "delete", "C01")
+    clinic("merge", there.folder)
+    assert [(own["run"], own["participant"]) for own in clinic("results", "list")] == [(run, "C02")]
+
+
+def test_a_join_elsewhere_does_not_bring_a_deleted_person_back(clinic, there, data_dir):
+    there("simulate", TESTS[0], "--participant", "X9")
+    there("participants", "join", "C01", "X9", "--reason", "Quarrel")
+    clinic("participants", "delete", "C01")
+    (merged,) = clinic("merge", there.folder)
+    assert [(own["finding"], own["participant"]) for own in merged["people"]] == [
+        ("deleted-here", "X9")
+    ]
+    assert [own for own in ("zebulon", "1952-03-14", "quarrel") if holding(data_dir, own)] == []
+
+
+def test_someone_who_is_enrolled_again_is_merged_like_anyone(clinic, there, store, data_dir):
+    for kiosk in (clinic, there):
+        kiosk("participants", "delete", "C01")
+    fix = Corrections(store, Actor("x", "y", NOON))
+    fix.edit(person := fix.add("C01"), {"name": "Ida"})
+    fix.exclude(add_visit(store, person, "", NOON, TESTS[:1])[0], "Alarm")
+    assert "people" not in clinic("merge", there.folder)[0]
+    there("merge", data_dir)
+    there("participants", "withdraw", "C01")
+    clinic("merge", there.folder)
+    for kiosk in (clinic, there):
+        assert [own["excluded"] for own in kiosk("results", "list")] == ["Alarm"]
+        assert [(p["name"], p["withdrawn"]) for p in kiosk("participants", "list")][1] == (
+            "Ida",
+            True,
+        )
+
+
+def test_a_join_keeps_a_later_correction_of_either_record(clinic, there, tmp_path):
+    clinic("participants", "join", "C02", "C01")
+    (tmp_path / "list.csv").write_text("id,dob\nC02,1961\n")
+    there("participants", "import", tmp_path / "list.csv")
+    clinic("merge", there.folder)
+    assert [own["birth_date"] for own in clinic("participants", "list")] == ["1961"]
+
+
+def test_every_earlier_id_keeps_a_withdrawn_or_deleted_person_out(clinic, tmp_path):
+    clinic("participants", "rename", "C02", "C20")
+    clinic("participants", "rename", "C20", "C200")
+    (path := tmp_path / "list.csv").write_text("id\nc20\n")
+    for action, status in (("withdraw", "withdrawn"), ("delete", "deleted")):
+        clinic("participants", action, "C200")
+        assert clinic("participants", "import", path)[0]["status"] == status
+
+
+def test_a_merge_names_a_visit_that_the_study_lacks(cli, there):
+    with closing(Store(there.folder)) as other:
+        add_visit(other, other.profiles.find("C02"), "baseline", NOON, TESTS[:1])
+    assert "this study lacks: 'baseline'" in cli("merge", there.folder).err

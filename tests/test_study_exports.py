@@ -227,3 +227,12 @@ def test_eight_visits_fit_on_one_readable_page(store, tmp_path, language, visits
     pdf = pypdfium2.PdfDocument(tmp_path / "out" / "C01_report.pdf")
     sizes = [own.get_font_size() for own in pdf[0].get_objects([pypdfium2.raw.FPDF_PAGEOBJ_TEXT])]
     assert (len(pdf), min(sizes) >= 7) == (pages, True)
+
+
+def test_bids_replaces_its_tables_from_before_they_had_these_columns(written, store):
+    out = written("bids")
+    now = {path: path.read_bytes() for path in out.rglob("*.tsv")}
+    for path, data in now.items():
+        path.write_bytes(re.sub(rb"\t[^\t\n]*\n", b"\n", data))
+    export(store, Request("bids", out))
+    assert {path: path.read_bytes() for path in now} == now

@@ -293,6 +293,9 @@ def test_someone_who_signs_in_sees_only_that_sitting(start, store):
     (person,) = store.profiles.all()
     assert (person.name, len(store.runs.of(person.id))) == ("Ida Holm", 2)
     assert [entry.action for entry in trail(store.database)].count("consent") == 1
+    unlock(driver)
+    go(driver, "S1", "Start a visit", "Yes, that is me")
+    assert driver.screen == "consent"  # Whoever signed in may have been someone else.
 
 
 @pytest.fixture

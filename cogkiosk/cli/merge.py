@@ -4,7 +4,7 @@ import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from cogkiosk.cli.output import print_json, print_table, show_progress
@@ -12,7 +12,8 @@ from cogkiosk.cli.site import actor, data_folder, terminal_words
 from cogkiosk.errors import UserError, told
 from cogkiosk.i18n.words import Words
 from cogkiosk.run.records import Profile
-from cogkiosk.scenes.merge_texts import finding_text
+from cogkiosk.scenes.merge_texts import finding_text, unplanned_visits
+from cogkiosk.site.settings_file import read_settings
 from cogkiosk.storage.merge_many import merge_all
 from cogkiosk.storage.merge_report import Finding
 from cogkiosk.storage.reader import DamagedError
@@ -31,6 +32,10 @@ def main(options: Namespace) -> None:
         causes = [_cause(options, *failure) for failure in failures]
         if not files:
             raise UserError("; ".join(causes))
+        with suppress(UserError):  # A fault in the settings file does not undo the merge.
+            study = read_settings(data_folder(options)).study
+            for remark in unplanned_visits(t, store.database, study):
+                print(f"cogkiosk: {remark}", file=sys.stderr)
         people = {own.id: own for own in store.profiles.all()}
     findings = [own for own in merged.findings if {own.person, own.other} <= {*people, ""}]
     for run in merged.damaged:

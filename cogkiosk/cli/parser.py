@@ -185,7 +185,7 @@ def _add_results(parser: _Parser) -> None:
         ("move", "move a run to another person or visit"),
     ):
         add = action(name, text).add_argument
-        add("run", metavar="UUID")
+        add("run", type=_text(1, 64), metavar="UUID")
         add("--reason", type=_reason, default="", required=name == "exclude", metavar="TEXT")
     add("--to", type=_participant, metavar="ID")
     add("--visit", type=_visit, metavar="NAME", help="'' for no visit")

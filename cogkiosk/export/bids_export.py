@@ -6,7 +6,9 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from cogkiosk import __version__
 from cogkiosk.export.columns import PERSON, RUNS, Cells, attempts_table, run_columns, trials_table
@@ -41,8 +43,7 @@ Cognitive tests taken with cogkiosk.
 participants.tsv links each subject's label to the person's ID. Each file in sub-*/beh holds the
 counted trials of one run: task is the test, and acq its form. sub-*/sub-*_scans.tsv gives each
 run's scores and says how it was taken. sourcedata holds practice and repeated attempts, and any
-voice recordings. A study's visits are ses- folders within a subject's. A run with 1 under
-excluded was excluded by staff. The JSON files explain the columns.
+voice recordings. The JSON files explain the columns.
 """
 
 
@@ -149,10 +150,27 @@ def _cell(value: object) -> object:
     return csv_cell(on_one_line(value) if isinstance(value, str) else value)
 
 
+def may_replace(old: Path, draft: Path) -> bool:
+    """A file may only grow: by lines, or by the columns that a later version has added."""
+    if only_grows(old, draft):
+        return True
+    with suppress(ValueError, IndexError):  # The old file is then none of ours.
+        before, now = (path.read_text("utf-8") for path in (old, draft))
+        if old.suffix == ".json":
+            was, new = json.loads(before), json.loads(now)
+            edited = [key for key in was if was[key] != new.get(key) and key != "GeneratedBy"]
+            return all(isinstance(new.get(key), dict) for key in edited)
+        was, new = (list(csv.reader(text.splitlines(), _Tsv)) for text in (before, now))
+        if old.suffix == ".tsv" and was[0] == new[0][:-1][: len(was[0])]:
+            key = was[0].index("run") if "run" in was[0] else 0
+            return {row[key] for row in was} <= {row[key] for row in new}
+    return False
+
+
 WRITER = Writer(
     "bids",
     msg("BIDS data set"),
     write,
-    only_grows,
+    may_replace,
     purpose=msg("For sharing data in the layout that many labs use."),
 )

@@ -17,10 +17,16 @@ from cogkiosk.export.columns import (
 )
 from cogkiosk.export.people import People, Person
 from cogkiosk.export.whole_run import WholeRun
-from cogkiosk.kit.dictionary import Entry
+from cogkiosk.kit.dictionary import Entry, flag
 from cogkiosk.kit.scores import Estimate
 from cogkiosk.run.practice import rounds_passed
 from cogkiosk.run.records import scored_rows
+
+_CONSENT = {
+    "consent_time": Entry("When the person gave consent, in local time"),
+    "consent_text": Entry("The text that they consented to"),
+    "consent_checked": flag("staff had chosen the person, who did not just type an ID"),
+}
 
 
 def labels(whole: WholeRun) -> Cells:
@@ -76,14 +82,13 @@ def participants(people: People) -> tuple[Table, Iterator[Cells]]:
         **run_columns("participant"),
         **PERSON,
         "comment": RUNS.columns["participant_comment"],
-        "consent_time": Entry("When the person gave consent, in local time"),
-        "consent_text": Entry("The text that they consented to"),
+        **_CONSENT,
     }
     fields = field_columns(people.fields, columns)
 
     def row(person: Person) -> Cells:
-        time, text = person.details.consent or (None, None)
-        return {**person_cells(person, fields), "consent_time": time, "consent_text": text}
+        consent = person.details.consent or (None, None, None)
+        return {**person_cells(person, fields), **dict(zip(_CONSENT, consent, strict=True))}
 
     columns |= {name: field_entry(header) for name, header in fields.items()}
     return Table("participants", columns), map(row, people.each(with_runs=False))

@@ -8,6 +8,7 @@ from cogkiosk.flow import preferences
 from cogkiosk.flow.dialogs import ask, id_entry, tell
 from cogkiosk.flow.kiosk import Kiosk
 from cogkiosk.flow.presence import Role
+from cogkiosk.run.records import Profile
 from cogkiosk.scenes.menu import Menu
 from cogkiosk.scenes.scene import VisitOver
 from cogkiosk.scenes.welcome import consent_page, identity_page
@@ -28,8 +29,9 @@ def welcome(kiosk: Kiosk, visit: str = "") -> Flow[None]:
         t = kiosk.t
         yield from tell(t, "wrong-person", t("Please fetch the staff"), t("No test was started."))
         raise VisitOver
-    if not kiosk.disk.profiles.details(kiosk.profile.id).consent:
-        yield from _ask_for_consent(kiosk)
+    consent = kiosk.disk.profiles.details(kiosk.profile.id).consent
+    if not (consent and consent.checked):
+        yield from _ask_for_consent(kiosk, checked=True)
 
 
 def sign_in_by_id(kiosk: Kiosk) -> Flow[None]:
@@ -43,18 +45,24 @@ def sign_in_by_id(kiosk: Kiosk) -> Flow[None]:
             return
         if (yield from _is_right_person(kiosk, typed := answer, "")):
             break
-    person, own = kiosk.corrections.add(typed), OwnSitting(kiosk.disk)
+    person, own = _owner_of(kiosk, typed) or kiosk.corrections.add(typed), OwnSitting(kiosk.disk)
     kiosk.admit(Role.PARTICIPANT, own.profiles.by_id(person.id))
     kiosk.present = kiosk.present._replace(store=own)
-    yield from _ask_for_consent(kiosk)
+    yield from _ask_for_consent(kiosk, checked=False)
+
+
+def _owner_of(kiosk: Kiosk, typed: str) -> Profile | None:
+    return kiosk.disk.profiles.find(typed) or kiosk.disk.profiles.once_called(typed, "")
 
 
 def _objection(kiosk: Kiosk, typed: str) -> str | None:
     t, profiles = kiosk.t, kiosk.disk.profiles
     if not any(map(str.isalnum, typed)):
         return t("The ID is missing.")
-    person = profiles.find(typed)
-    barred = profiles.details(person.id).withdrawn if person else profiles.was_deleted(typed)
+    if person := _owner_of(kiosk, typed):
+        barred = profiles.details(person.id).withdrawn or profiles.is_remnant(person)
+    else:
+        barred = profiles.was_deleted(typed)
     if barred or typed.casefold() == GUEST:
         return t("This ID cannot be used here. Please ask the staff.")
     return None
@@ -70,7 +78,7 @@ def _is_right_person(kiosk: Kiosk, participant: str, visit: str) -> Flow[bool]:
         yield from choice
 
 
-def _ask_for_consent(kiosk: Kiosk) -> Flow[None]:
+def _ask_for_consent(kiosk: Kiosk, *, checked: bool) -> Flow[None]:
     t, study = kiosk.t, kiosk.settings.study
     if not study.consent:
         return
@@ -84,8 +92,8 @@ def _ask_for_consent(kiosk: Kiosk) -> Flow[None]:
         audit.note(kiosk.disk.database, actor, "decline", kiosk.profile)
         yield from tell(t, "declined", t("Thank you"), t("No test was started."))
         raise VisitOver
-    if not kiosk.disk.profiles.details(kiosk.profile.id).consent:
-        Corrections(kiosk.disk, actor).consent(kiosk.profile, study.consent)
+    if checked or not kiosk.disk.profiles.details(kiosk.profile.id).consent:
+        Corrections(kiosk.disk, actor).consent(kiosk.profile, study.consent, checked=checked)
 
 
 def _pages_of(text: str) -> list[list[str]]:

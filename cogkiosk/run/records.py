@@ -35,6 +35,7 @@ class Profile(NamedTuple):
 class Consent(NamedTuple):
     time: datetime
     text: str  # This is the text as it was shown.
+    checked: bool = True  # It is False if the person had only typed their ID, and could be anyone.
 
 
 @dataclass(frozen=True)

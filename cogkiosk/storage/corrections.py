@@ -8,11 +8,21 @@ from cogkiosk.run.records import Consent, Profile, Run, Sitting
 from cogkiosk.storage import audit, details
 from cogkiosk.storage.audit import Actor
 from cogkiosk.storage.damage import seal
-from cogkiosk.storage.details import CONSENT, ID_CHANGED, JOINED, SITTING, WITHDRAWN
+from cogkiosk.storage.details import (
+    CONSENT,
+    EARLIER_ID,
+    ENROLLED_AGAIN,
+    ID_CHANGED,
+    JOINED,
+    SITTING,
+    WITHDRAWN,
+)
 from cogkiosk.storage.joins import carry_out_joins, pass_on_name
+from cogkiosk.storage.matching import uuids_of
+from cogkiosk.storage.names import hashed_key
 from cogkiosk.storage.profiles import GUEST, delete_person, give_id, write_profile
 from cogkiosk.storage.runs import delete_run
-from cogkiosk.storage.stamps import run_stamps_from, run_stamps_text, with_new_stamp
+from cogkiosk.storage.stamps import Stamped, run_stamps_from, run_stamps_text, with_new_stamp
 from cogkiosk.storage.store import Store
 
 _STAMPED_AS = {"profile": "moved", "visit": "visit", "exclusion": "exclusion"}
@@ -70,9 +80,16 @@ class Corrections:
 
     def add(self, participant: str) -> Profile:
         """Return the person with this ID, who is added if there is none."""
-        if not (person := self._store.profiles.find(participant)):
-            person = self._store.profiles.find_or_add(participant)
-            audit.note(self._database, self._actor, "add", person)
+        profiles = self._store.profiles
+        if (known := profiles.find(participant)) and not profiles.is_remnant(known):
+            return known
+        again, person = profiles.was_deleted(participant), profiles.find_or_add(participant)
+        with self._database.exclusive() as connection:
+            if again:
+                details.correct(connection, person.id, ENROLLED_AGAIN, "1", self._actor.now)
+                uuids = [[own] for own in uuids_of(self._database, person.id)]
+                connection.executemany("DELETE FROM deleted_profiles WHERE id = ?", uuids)
+            audit.append(connection, self._actor, "add", person)
         return person
 
     def edit(self, person: Profile, values: Mapping[str, str]) -> None:
@@ -108,6 +125,8 @@ class Corrections:
         with self._database.exclusive() as connection:
             give_id(connection, person.id, participant)
             details.correct(connection, person.id, ID_CHANGED, "", self._actor.now)
+            earlier = EARLIER_ID + hashed_key(person.participant)
+            details.put(connection, person.id, earlier, Stamped("1"))
             detail = f"{person.participant} → {participant}"
             audit.append(connection, self._actor, "rename", renamed, detail=detail, reason=reason)
         return renamed
@@ -133,8 +152,9 @@ class Corrections:
     def reinstate(self, person: Profile, reason: str = "") -> None:
         self._set(person, WITHDRAWN, "", "reinstate", reason=reason)
 
-    def consent(self, person: Profile, text: str) -> None:
-        self._set(person, CONSENT, details.consent_value(Consent(self._actor.now, text)), "consent")
+    def consent(self, person: Profile, text: str, *, checked: bool = True) -> None:
+        value = details.consent_value(Consent(self._actor.now, text, checked))
+        self._set(person, CONSENT, value, "consent", detail="" if checked else "signed in")
 
     def comment_on(self, person: Profile, sitting: Sitting, comment: str) -> None:
         self._set(person, SITTING + sitting.id, comment, "edit", detail="sitting_comment")

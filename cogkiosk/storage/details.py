@@ -15,6 +15,8 @@ SITTING = "sitting/"  # A sitting's ID follows, and the value is the comment on 
 WITHDRAWN = "withdrawn"
 CONSENT = "consent"
 ID_CHANGED = "participant"  # Only its stamps matter. The ID itself is in `profiles`.
+EARLIER_ID = "earlier/"  # The `hashed_key` of an ID that the person once had follows.
+ENROLLED_AGAIN = "again"  # Staff added this ID after someone with it had been deleted.
 JOINED = "joined"  # Its value is the UUID of the person whom this one has become a part of.
 
 
@@ -23,8 +25,8 @@ def details_of(history: Reader, profile: str) -> Details:
         own = {name: row.value for name, row in stored(history, profile).items() if row.value}
         consent = None
         if CONSENT in own:
-            time, text = json.loads(own[CONSENT])
-            consent = Consent(datetime.fromisoformat(time), text)
+            unchecked, time, text = json.loads(own[CONSENT])
+            consent = Consent(datetime.fromisoformat(time), text, not unchecked)
         birth_date, sex, group = (own.get(name, "") for name in PLAIN)
         fields, comments = _under(FIELD, own), _under(SITTING, own)
         return Details(birth_date, sex, group, fields, WITHDRAWN in own, consent, comments)
@@ -37,7 +39,9 @@ def _under(prefix: str, values: Mapping[str, str]) -> dict[str, str]:
 
 
 def consent_value(consent: Consent) -> str:
-    return json.dumps([consent.time.isoformat(timespec="seconds"), consent.text])
+    """Of two such values, the smaller is the one to keep: a checked one, and then the earlier."""
+    time = consent.time.isoformat(timespec="seconds")
+    return json.dumps([int(not consent.checked), time, consent.text])
 
 
 def field_names(history: Reader) -> list[str]:

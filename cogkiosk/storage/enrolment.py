@@ -44,6 +44,8 @@ def _plan_one(store: Store, participant: str, values: Mapping[str, str]) -> Enro
     if not person:
         status: Status = "deleted" if profiles.was_deleted(participant) else "new"
         return Enrolment(participant, values, status, None, {})
+    if profiles.is_remnant(person):
+        return Enrolment(participant, values, "deleted", None, {})
     here = {name: own.value for name, own in details.stored(store.database, person.id).items()}
     if here.get(details.WITHDRAWN):
         return Enrolment(participant, values, "withdrawn", person, {})

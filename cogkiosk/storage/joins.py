@@ -10,11 +10,11 @@ from collections.abc import Mapping
 from cogkiosk.run.records import Profile
 from cogkiosk.storage import details, rows
 from cogkiosk.storage.damage import seal
-from cogkiosk.storage.details import ID_CHANGED, JOINED
+from cogkiosk.storage.details import CONSENT, ID_CHANGED, JOINED
 from cogkiosk.storage.edits import both
 from cogkiosk.storage.profiles import search_text
 from cogkiosk.storage.reader import Reader
-from cogkiosk.storage.stamps import Stamped, rank, run_stamps_from, run_stamps_text
+from cogkiosk.storage.stamps import Stamped, rank, run_stamps_from, run_stamps_text, settled
 
 
 def carry_out_joins(history: Reader, connection: sqlite3.Connection) -> None:
@@ -59,12 +59,15 @@ def _break_circles(connection: sqlite3.Connection, pointers: dict[str, Stamped[s
 def _pass_on_details(
     history: Reader, connection: sqlite3.Connection, part: str, whole: str
 ) -> None:
-    """What the person who goes on already has, stays."""
+    """What the person who goes on already has stays, unless the other's was corrected later."""
     own = details.stored(history, whole)
     for name, detail in details.stored(history, part).items():
-        newer = name not in own or frozenset() < own[name].stamps < detail.stamps
-        if newer and name not in (JOINED, ID_CHANGED):
+        if name in (JOINED, ID_CHANGED):
+            continue
+        if name not in own:
             details.put(connection, whole, name, detail)
+        elif detail.stamps and name != CONSENT:
+            details.put(connection, whole, name, settled(own[name], detail))
 
 
 def pass_on_name(history: Reader, connection: sqlite3.Connection, part: str, whole: str) -> None:

@@ -43,7 +43,7 @@ class DetailsCopier:
             return kept
         if name.startswith(SITTING):
             return kept._replace(value=both(ours.value, theirs.value))
-        if name == CONSENT:  # It was given on both kiosks, and the first time is the one to keep.
+        if name == CONSENT:  # It was given on both kiosks, which is no conflict.
             return kept._replace(value=min(ours.value, theirs.value))
         self.findings.append(Finding("two-values", person, about=name.removeprefix(FIELD)))
         return kept

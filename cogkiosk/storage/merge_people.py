@@ -2,10 +2,12 @@
 
 import sqlite3
 import uuid
+from collections import defaultdict
 from collections.abc import Callable
 
 from cogkiosk.run.records import MAX_NAME_LENGTH, Profile
 from cogkiosk.storage import rows
+from cogkiosk.storage.details import ENROLLED_AGAIN, JOINED, values_of
 from cogkiosk.storage.edits import Record, both, settled, without_comments
 from cogkiosk.storage.matching import holders_of, match, name_hint, split_uuid, uuids_of
 from cogkiosk.storage.merge_report import Finding
@@ -37,6 +39,13 @@ class People:
         self._was_empty = not target.first("SELECT 1 FROM profiles WHERE participant != ?", GUEST)
         self.findings: list[Finding] = []
         self._deleted_here: set[str] = set()  # These are their UUIDs.
+        self._again, joined = values_of(source, ENROLLED_AGAIN), values_of(source, JOINED)
+        self._parts = defaultdict[str, list[Record]](list)
+        for part in joined.keys() & self._theirs.keys():
+            whole, path = part, set[str]()
+            while whole in joined and whole not in path:
+                path.add(whole)
+                self._parts[whole := joined[whole]].append(self._theirs[part])
         for person in self._theirs.values():
             tick()
             self._take(person)
@@ -55,7 +64,8 @@ class People:
 
     def all_deleted(self) -> list[str]:
         """Our UUIDs for those who were deleted here, and have come back unnamed for a run."""
-        return [self._ours[own] for own in self._deleted_here if own in self._ours]
+        ours = [self._ours[own] for own in self._deleted_here if own in self._ours]
+        return [own for own in ours if self._deleted([own])]
 
     def all_kept(self) -> list[tuple[str, Record]]:
         return [(ours, own) for own in self._theirs.values() if (ours := self.kept(own["id"]))]
@@ -63,11 +73,11 @@ class People:
     def deleted_there(self) -> list[Finding]:
         """Those of our people whom the other kiosk's staff have deleted."""
         present = {ours for theirs, ours in self._ours.items() if not self._is_ghost(theirs)}
-        found = []
+        found, again = [], values_of(self._target, ENROLLED_AGAIN)
         for (mark,) in self._source.read("SELECT id FROM deleted_profiles"):
             query = "SELECT id FROM profiles WHERE given_id = ?1 OR given_key = ?1"
             holders = [*holders_of(self._target, [mark])]
-            holders += [row[0] for row in self._target.read(query, mark)]
+            holders += [row[0] for row in self._target.read(query, mark) if row[0] not in again]
             found += [own for own in holders if own not in present and not self._deleted([own])]
         return [Finding("deleted-there", person) for person in dict.fromkeys(found)]
 
@@ -95,21 +105,24 @@ class People:
         """Someone who was deleted here comes only for a run that is new here, and unnamed."""
         uuids, known = uuids_of(self._source, theirs["id"]), self._matches.ours.get(theirs["id"])
         related = holders_of(self._target, uuids)
-        deleted = self._deleted(
-            uuids if known in related else [*uuids, theirs["given_id"], theirs["given_key"]]
-        )
-        if deleted:
+        deleted = self._deleted(uuids) if known in related else self._was_deleted(theirs)
+        # A person who was joined with someone deleted may have got that one's name and details.
+        tainted = any(map(self._was_deleted, self._parts.get(theirs["id"], ())))
+        deleted |= tainted and not known
+        if deleted or tainted:
             self._deleted_here.add(theirs["id"])
         if known:
             ours = holders_of(self._target, [known])[known]
-            self._update(ours, _unnamed(theirs) if deleted else theirs)
+            self._update(ours, _unnamed(theirs) if deleted or tainted else theirs)
+            self.findings += [Finding("deleted-here", known)] * (tainted and not deleted)
         elif for_a_run or not (deleted or self._is_needless(theirs["id"])):
             own_uuid = {"id": self._free_uuid(theirs)}
             ours = self._add((_unnamed(theirs) if deleted else theirs) | own_uuid)
-            self.findings += self._about_a_newcomer(ours, theirs)
+            remnant = [Finding("deleted-here", ours["id"])]
+            self.findings += remnant if deleted else self._about_a_newcomer(ours, theirs)
         else:
             return
-        for alias in uuids:
+        for alias in {*uuids, ours["id"]} if deleted and not known else uuids:
             if alias != ours["id"]:
                 query = "INSERT OR IGNORE INTO aliases VALUES (?, ?)"
                 self._connection.execute(query, (alias, ours["id"]))
@@ -117,6 +130,11 @@ class People:
                 query = "INSERT OR IGNORE INTO deleted_profiles VALUES (?)"
                 self._connection.execute(query, [alias])
         self._ours[theirs["id"]] = ours["id"]
+
+    def _was_deleted(self, theirs: Record) -> bool:
+        """Their ID shows that too, unless staff have knowingly given it out again."""
+        ids = [] if theirs["id"] in self._again else [theirs["given_id"], theirs["given_key"]]
+        return self._deleted([*uuids_of(self._source, theirs["id"]), *ids])
 
     def _about_a_newcomer(self, ours: Record, theirs: Record) -> list[Finding]:
         if namesake := self._matches.namesakes.get(theirs["id"]):

@@ -11,6 +11,7 @@ Kind = Literal[
     "two-values",
     "two-corrections",
     "deleted-there",
+    "deleted-here",
     "withdrawn-there",
     "new-id",
     "unmatched",

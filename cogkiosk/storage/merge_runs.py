@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from cogkiosk.storage import rows
 from cogkiosk.storage.damage import is_sound, seal
 from cogkiosk.storage.edits import Record, both, settled
+from cogkiosk.storage.matching import uuids_of
 from cogkiosk.storage.reader import DamagedRunError, Reader
 from cogkiosk.storage.retention import stays_deleted
 from cogkiosk.storage.run_rows import checked_attempts, decode_run
@@ -184,7 +185,24 @@ class Copier:
                 )
 
     def _deleted(self, run: str) -> bool:
-        return stays_deleted(self._target, run)
+        return stays_deleted(self._target, run) and not self._was_not_theirs(run)
+
+    def _was_not_theirs(self, run: str) -> bool:
+        """True if the run went with a person here, while the other kiosk moved it to another."""
+
+        def is_gone(profile: str) -> bool:
+            query = "SELECT 1 FROM deleted_profiles WHERE id = ?"
+            return any(self._target.first(query, own) for own in uuids_of(self._source, profile))
+
+        moves = "SELECT other FROM audit WHERE run = ? AND action = 'move'"
+        if not any(is_gone(row[0]) for row in list(self._source.read(moves, run))):
+            return False
+        by_itself = (
+            "SELECT 1 FROM audit WHERE run = ?1 AND action = 'delete-run'"
+            " UNION ALL SELECT 1 FROM deleted_runs WHERE id = ?1 AND aged_from IS NOT NULL"
+        )
+        owner = self._source.first("SELECT profile FROM runs WHERE id = ?", run)
+        return bool(owner and not is_gone(owner[0]) and not self._target.first(by_itself, run))
 
 
 def _differ(one: sqlite3.Row, other: sqlite3.Row) -> bool:

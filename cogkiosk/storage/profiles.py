@@ -11,7 +11,7 @@ from cogkiosk.errors import UserError
 from cogkiosk.i18n.words import Words
 from cogkiosk.run.records import MAX_NAME_LENGTH, Details, Profile
 from cogkiosk.storage.database import Database
-from cogkiosk.storage.details import JOINED, details_of
+from cogkiosk.storage.details import EARLIER_ID, JOINED, details_of
 from cogkiosk.storage.names import folded, hashed_key, hint_of, id_key, same_name
 from cogkiosk.storage.reader import Reader
 
@@ -87,11 +87,17 @@ class Profiles:
         return person
 
     def once_called(self, participant: str, name: str) -> Profile | None:
-        """Someone who was enrolled under this ID, which has been corrected since."""
-        for person in self._read(f"{_SELECT} WHERE given_key = ?", hashed_key(participant)):
+        """Someone who once had this ID, which has been corrected since."""
+        key, earlier = hashed_key(participant), "SELECT profile FROM details WHERE name = ?"
+        query = f"{_SELECT} WHERE given_key = ? OR id IN ({earlier})"
+        for person in self._read(query, key, EARLIER_ID + key):
             if not (name and person.name) or same_name(name, person.name):
                 return self.whole(person)
         return None
+
+    def is_remnant(self, person: Profile) -> bool:
+        """True for someone who was deleted, and is here only for a run that a merge has brought."""
+        return bool(self._database.first("SELECT 1 FROM deleted_profiles WHERE id = ?", person.id))
 
     def was_deleted(self, participant: str) -> bool:
         query = "SELECT 1 FROM deleted_profiles WHERE id IN (?, ?)"
@@ -236,6 +242,11 @@ def records_of(connection: sqlite3.Connection, profile_id: str) -> list[str]:
 
 def delete_person(connection: sqlite3.Connection, profile_id: str) -> None:
     for record in records_of(connection, profile_id):
+        connection.execute(
+            "INSERT OR IGNORE INTO deleted_profiles SELECT replace(name, ?1, '') FROM details"
+            " WHERE profile = ?2 AND name GLOB ?1 || '*'",
+            (EARLIER_ID, record),
+        )
         query = "DELETE FROM profiles WHERE id = ? RETURNING participant, given_key"
         for participant, given_key in connection.execute(query, [record]).fetchall():
             keys = [[given_key], [hashed_key(participant)]] if given_key else []

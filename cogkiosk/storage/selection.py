@@ -12,6 +12,7 @@ from cogkiosk.kit.registry import task_named
 from cogkiosk.run.records import Run
 from cogkiosk.storage.damage import sound_runs
 from cogkiosk.storage.database import Database
+from cogkiosk.storage.reader import Reader
 from cogkiosk.storage.run_rows import utc_text
 from cogkiosk.storage.store import Store
 
@@ -103,7 +104,7 @@ def select(
     return Selection(store.database, person.id if person else None, test, since, until, visit=visit)
 
 
-def stored_visits(database: Database) -> list[str]:
+def stored_visits(database: Reader) -> list[str]:
     """The names of the visits that any run belongs to."""
     query = "SELECT DISTINCT visit FROM runs WHERE visit > '' ORDER BY visit"
     return [row[0] for row in database.read(query)]

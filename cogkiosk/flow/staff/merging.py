@@ -18,7 +18,7 @@ from cogkiosk.flow.staff.restore import go_back_to_a_backup
 from cogkiosk.i18n.words import Words
 from cogkiosk.run.records import Profile
 from cogkiosk.scenes.lists import Item
-from cogkiosk.scenes.merge_texts import finding_text
+from cogkiosk.scenes.merge_texts import finding_text, unplanned_visits
 from cogkiosk.storage.backups import back_up
 from cogkiosk.storage.merge_many import SUFFIXES, MergedFiles, merge_all
 from cogkiosk.storage.merge_report import Finding
@@ -75,7 +75,8 @@ def _merge(kiosk: Kiosk) -> Flow[None]:
     for _, error in failures:
         yield from tell_failure(t, told(error.cause, t))
     if files:
-        yield from tell(t, "merged", t("Merged"), *_counts(t, done.result))
+        unplanned = unplanned_visits(t, kiosk.store.database, kiosk.settings.study)
+        yield from tell(t, "merged", t("Merged"), *_counts(t, done.result), *unplanned)
         yield from show_items(kiosk, lambda: _findings(kiosk, merged.findings))
         for notice in unseen_notices(kiosk.folder):
             if notice.kind in _TOLD_HERE and {*notice.about} <= _people_in(merged.findings):
@@ -127,6 +128,6 @@ def _remedy(
         return t("Join"), join(kiosk, other, person)
     if finding.kind == "unmatched":
         return t("Join"), join_with_anyone(kiosk, person)
-    if finding.kind == "deleted-there":
+    if finding.kind.startswith("deleted"):
         return t("Delete"), delete_profile(kiosk, person, person.label)
     return t("Open"), show_person(kiosk, person.id)
