@@ -365,3 +365,16 @@ def test_a_merge_names_a_visit_that_the_study_lacks(cli, there):
     with closing(Store(there.folder)) as other:
         add_visit(other, other.profiles.find("C02"), "baseline", NOON, TESTS[:1])
     assert "this study lacks: 'baseline'" in cli("merge", there.folder).err
+
+
+def test_salvage_keeps_details_corrections_and_the_trail(clinic, data_dir, tmp_path):
+    clinic("results", "exclude", first_run(clinic), "--reason", "Noise")
+    clinic("participants", "withdraw", "C02")
+    clinic("backup", broken := tmp_path / "broken.sqlite3")
+    broken.write_bytes(bytes(100) + broken.read_bytes()[100:])
+    (new := tmp_path / "new").mkdir()
+    shutil.copy(data_dir / "settings.toml", new)
+    clinic("merge", broken, "--salvage", "--data-dir", new)
+    for command in (["participants", "list"], ["results", "list"]):
+        assert clinic(*command, "--data-dir", new) == clinic(*command)
+    assert clinic("audit", "--data-dir", new)[:3] == clinic("audit")[:3]
