@@ -1,6 +1,7 @@
 """A library and a clinic, through the real loop, by touch alone and by keyboard alone."""
 
 import io
+import json
 import re
 from datetime import timedelta
 
@@ -20,6 +21,7 @@ from cogkiosk.kit.registry import task_named
 from cogkiosk.scenes.scene import VisitOver
 from cogkiosk.simulation.simulate import Simulation
 from cogkiosk.site import pins
+from cogkiosk.site.log import log, log_error
 from cogkiosk.site.settings import Battery
 from cogkiosk.site.settings_file import read_settings
 from cogkiosk.storage.profiles import Profiles
@@ -464,3 +466,20 @@ def test_the_retention_limit_does_not_leave_a_deleted_person_at_home(start, stor
     driver.wait(1)
     take(driver)
     assert [profile.participant for profile in store.profiles.all()] == ["guest"]
+
+
+def test_a_fault_report_has_the_logs_errors_and_names_nobody(start, data_dir, usb):
+    driver = start("clinic")
+    log(data_dir, "/home/zebulon/settings.toml: key 'staff[1].name': Zebulon\nZebulon")
+    try:
+        {}["Zebulon"]
+    except KeyError as error:
+        log_error(data_dir, error)
+    unlock(driver)
+    go(driver, "This computer", "Save a fault report")
+    driver.answer(None)
+    go(driver, "USB drive USB", "Use this folder")
+    (data_dir / "cogkiosk.log").unlink()
+    text = next(usb.iterdir()).read_text("ascii")
+    assert ("KeyError" in text, "test_kiosk.py" in text, "ebulon" in text) == (True, True, False)
+    assert json.loads(text)["timing"]["precise"]

@@ -1,9 +1,11 @@
 import os
 import shutil
+import sqlite3
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from datetime import timedelta
 from itertools import count
+from pathlib import PureWindowsPath
 
 import pytest
 
@@ -15,6 +17,7 @@ from cogkiosk.storage.backups import back_up
 from cogkiosk.storage.merge import adopt, merge
 from cogkiosk.storage.merge_report import Merged
 from cogkiosk.storage.notices import unseen_notices
+from cogkiosk.storage.source import uri_of
 from cogkiosk.storage.store import Store
 from tests.histories import (
     NOON,
@@ -418,3 +421,16 @@ def test_an_automatic_id_is_never_given_out_again(store, other, imported):
     other.profiles.delete(person(other, "p002") if imported else other.profiles.add_named("Bo"))
     pull(store, other)
     assert store.profiles.add_named("Cyril").participant == "p003"
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (r"\\server\share\a b.sqlite3", "file:////server/share/a%20b.sqlite3?mode=ro"),
+        (r"C:\data\a.sqlite3", "file:///C:/data/a.sqlite3?mode=ro"),
+    ],
+)
+def test_sqlite_is_never_given_a_server_as_the_host_of_a_uri(path, uri):
+    assert uri_of(PureWindowsPath(path), "mode=ro") == uri
+    with pytest.raises(sqlite3.OperationalError, match="unable to open"):  # It is no bad URI.
+        sqlite3.connect(uri, uri=True)

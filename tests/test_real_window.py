@@ -55,10 +55,13 @@ def test_a_blocking_screen_is_precise():
 
 
 @needs("Xvfb", "xvfb-run", "xauth")
-def test_an_imitated_vsync_is_not_precise():
-    command = ["xvfb-run", "-a", *COGKIOSK, "check-timing", "--json"]
+def test_an_imitated_vsync_is_not_precise_and_its_report_says_so(tmp_path):
+    command = ["xvfb-run", "-a", *COGKIOSK, "check-timing", "--json", "--report", tmp_path / "r"]
     timing = json.loads(output_of(*command, SDL_VIDEODRIVER="x11"))
     assert (timing["precise"], timing["problem"]) == (False, "imitated")
+    report = json.loads((tmp_path / "r").read_bytes())
+    assert (report["timing"]["problem"], len(report["frames_ms"])) == ("imitated", timing["frames"])
+    assert (report["screen"]["video_driver"], report["screen"]["renderer"]) == ("x11", "opengl")
 
 
 @needs_wayland

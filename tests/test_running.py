@@ -45,7 +45,8 @@ def test_counted_flashes_are_exact_and_balanced_when_frames_drop(store, hz, fram
         if len(squares(picture)) > 1
     ][8:]
     played = attempts(store)
-    assert [count == frames for count in on_screen] == [a.scored for a in played]
+    assert {count for count, a in zip(on_screen, played, strict=True) if a.scored} == {frames}
+    assert max(on_screen) > frames
     counted = [attempt for attempt in played if attempt.scored]
     assert len(played) > len(counted) == 120
     assert {(a.flash_frames, a.flash_ms) for a in counted} == {

@@ -3,24 +3,32 @@
 from argparse import Namespace
 from contextlib import closing
 from dataclasses import asdict
+from pathlib import Path
 
 from cogkiosk.app import App, show
 from cogkiosk.cli.output import print_json, print_table
-from cogkiosk.cli.site import kiosk_screen, terminal_words
+from cogkiosk.cli.site import data_folder, kiosk_screen, terminal_words
 from cogkiosk.display.clock import Timing, frames_for
 from cogkiosk.display.sdl import SdlDisplay
 from cogkiosk.errors import UserError
+from cogkiosk.export.staging import staged
 from cogkiosk.scenes.timing_check import PROBLEMS, TimingCheck
+from cogkiosk.site.fault_report import fault_report
 
 
 def main(options: Namespace) -> None:
     t = terminal_words(options)
     with closing(SdlDisplay(windowed=options.windowed, screen=kiosk_screen(options))) as display:
         app = App(display)
-        app.start(show(TimingCheck(t, display.imitates_vsync)))
+        app.start(show(check := TimingCheck(t, display.imitates_vsync)))
         app.run()
+        facts = display.facts() if options.report else {}
     if not isinstance(timing := app.outcome, Timing):
         raise UserError("the window was closed before the screen was measured")
+    if options.report:
+        report = fault_report(data_folder(options), facts, timing, check.intervals)
+        with staged(options.report.parent, _is_a_report, t) as drafts:
+            drafts.write(options.report.name, report)
 
     frames = frames_for(100, timing.refresh_hz)
     flash = {"flash_frames": frames, "flash_ms": frames * 1000 / timing.refresh_hz}
@@ -34,3 +42,8 @@ def main(options: Namespace) -> None:
         print(t("Precise timing"))
     figures = {name: value for name, value in record.items() if type(value) in (int, float)}
     print_table([[name, f"{value:.5g}"] for name, value in figures.items()])
+
+
+def _is_a_report(old: Path, draft: Path) -> bool:
+    with old.open("rb") as file:
+        return file.read(14) == draft.read_bytes()[:14]

@@ -136,7 +136,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--run", metavar="UUID", help="a stored run; default: the latest with a frame log")
     plot.add_argument("--out", type=Path, metavar="PNG", help="save the plot, and open no window")
 
-    command("check-timing", "check_timing", "measure this screen", window=True)
+    add = command("check-timing", "check_timing", "measure this screen", window=True).add_argument
+    add("--report", type=Path, metavar="FILE", help="also save what to send with a fault report")
     command("self-test", "self_test", "prove that this installation works")
 
     text = "as an administrator, make --data-dir this PC's data folder, or start at sign-in"

@@ -32,3 +32,6 @@ class Display(Protocol):
 
     def imitates_vsync(self, period: float) -> bool:
         """Whether flips that came `period` seconds apart were paced by sleeps alone."""
+
+    def facts(self) -> dict[str, object]:
+        """What a fault report says about the screen, its renderer and the input devices."""

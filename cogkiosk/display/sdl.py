@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 
 import pygame
 from pygame._sdl2 import error as sdl_error
+from pygame._sdl2 import touch
 from pygame._sdl2.video import Renderer
 
 from cogkiosk.display.clock import StallWatch, matches_sdl_sleeps
@@ -30,7 +31,7 @@ from cogkiosk.display.painter import Painter
 from cogkiosk.display.sdl_audio import SdlAudio
 from cogkiosk.display.sdl_library import sdl_library
 from cogkiosk.display.sound import Audio
-from cogkiosk.display.window_system import resume_screen_saver, server_connection
+from cogkiosk.display.window_system import renderer_name, resume_screen_saver, server_connection
 from cogkiosk.errors import UserError
 from cogkiosk.resources import ICON
 
@@ -87,6 +88,7 @@ class SdlDisplay:
         self._timed = self._touched = self._locked = False
         self._last_poll = self.now()
         self._stalls = StallWatch()
+        self._devices: set[Device] = set()
         self._connection = server_connection(self._window)
         self.size: tuple[int, int] = self._renderer.get_viewport().size
 
@@ -111,6 +113,9 @@ class SdlDisplay:
             stamp = woken or (previous + now) / 2
             doubt = stamp - previous
             events = [event for raw in arrived if (event := self._translate(raw, stamp, doubt))]
+            for event in events:
+                if isinstance(event, KeyPress | Tap):
+                    self._devices.add(event.device if isinstance(event, Tap) else "keyboard")
             if stall := self._stalls.check(now, time.time()):
                 events.insert(0, stall)
             if events or now >= until:
@@ -156,6 +161,20 @@ class SdlDisplay:
         except (pygame.error, IndexError):
             nominal_hz = 0
         return _gl_swaps_freely() or matches_sdl_sleeps(period, nominal_hz)
+
+    def facts(self) -> dict[str, object]:
+        return {
+            "pygame": pygame.version.ver,
+            "sdl": ".".join(map(str, pygame.get_sdl_version())),
+            "video_driver": pygame.display.get_driver(),
+            "renderer": renderer_name(self._window),
+            "window": self.size,
+            "screens": pygame.display.get_desktop_sizes(),
+            "nominal_hz": pygame.display.get_desktop_refresh_rates(),
+            "screen_in_use": self._screen + 1,
+            "touch_screens": touch.get_num_devices(),
+            "input_seen": sorted(self._devices),
+        }
 
     def _in_pixels(self, position: tuple[int, int]) -> tuple[float, float]:
         density = self.size[0] / self._window.size[0]

@@ -2,6 +2,7 @@
 
 import bisect
 import math
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from random import Random
 
@@ -25,7 +26,9 @@ class VirtualDisplay:
         drop_rate: float = 0,
         seed: int = 0,
         viewer: Viewer | None = None,
+        queued_frames: int = 0,
     ) -> None:
+        """With `queued_frames`, a flip returns that many frames before its picture appears."""
         self.size = size
         self.audio: Audio = NoAudio()
         self.drop_rate = drop_rate
@@ -35,6 +38,7 @@ class VirtualDisplay:
         self._random = Random(f"{seed}/drops").random
         self._time = 0.0
         self._pending: list[Event] = []
+        self._onsets = deque([0.0], maxlen=queued_frames + 1)
 
     def send(self, event: Event) -> None:
         bisect.insort(self._pending, event, key=lambda pending: pending.time)
@@ -58,14 +62,15 @@ class VirtualDisplay:
         pass
 
     def flip(self, picture: Picture) -> float:
-        refresh = int(self._time / self._period + 1e-6) + 1
+        refresh = int(max(self._time, self._onsets[-1]) / self._period + 1e-6) + 1
         if self.drop_rate and self._random() < self.drop_rate:
             refresh += 1
-        self._time = refresh * self._period
+        self._onsets.append(onset := refresh * self._period)
+        self._time = max(self._time, self._onsets[0])
         if picture is not self.shown:
             earlier, self.shown = self.shown, picture
             if self.viewer and picture != earlier:
-                for event in self.viewer(picture, self._time):
+                for event in self.viewer(picture, onset):
                     self.send(event)
         return self._time
 
@@ -77,3 +82,6 @@ class VirtualDisplay:
 
     def imitates_vsync(self, period: float) -> bool:
         return False
+
+    def facts(self) -> dict[str, object]:
+        return {"video_driver": "virtual", "window": self.size}

@@ -43,6 +43,20 @@ def server_connection(window: pygame.Window) -> int | None:
         return None
 
 
+def renderer_name(window: pygame.Window) -> str | None:
+    """Such as "opengl" or "direct3d11"."""
+    with suppress(OSError, AttributeError):
+        sdl, info = (
+            sdl_library(),
+            (ctypes.c_char_p * 16)(),
+        )  # SDL_RendererInfo starts with the name.
+        sdl.SDL_GetWindowFromID.restype = sdl.SDL_GetRenderer.restype = ctypes.c_void_p
+        renderer = sdl.SDL_GetRenderer(ctypes.c_void_p(sdl.SDL_GetWindowFromID(window.id)))
+        if renderer and not sdl.SDL_GetRendererInfo(ctypes.c_void_p(renderer), info):
+            return (info[0] or b"").decode()
+    return None
+
+
 def resume_screen_saver(window: pygame.Window) -> None:
     """Where no screen saver answers on D-Bus, SDL suspends X11's own and never resumes it."""
     if pygame.display.get_driver() != "x11":

@@ -28,6 +28,9 @@ from cogkiosk.kit.steps import (
 )
 
 _WARM_UP_FLIPS = 4  # the first flips after a wait do not block
+# A graphics driver may queue this many frames. A frame that it drops at the end of a flash then
+# holds up one of the flips that follow the flash.
+_QUEUED_FRAMES = 2
 _USUAL_GAP_MS = 300  # The last trial is saved during this time.
 _STREAM_STALL_S = 1
 
@@ -72,6 +75,7 @@ class Player:
         self._refresh_hz = refresh_hz
         self._ahead: deque[Screen] = deque()
         self._flash_flips: list[float] = []
+        self._flips_to_watch, self._last_flip = 0, -math.inf
         self._ask: Ask | None = None
         self._opener: Screen | None = None  # the screen whose onset opens the answer window
         self._opened = math.inf
@@ -94,7 +98,7 @@ class Player:
     @property
     def waiting(self) -> bool:
         """Whether the picture is still, and only a press or the deadline can change it."""
-        return self._onset is not None and type(self.screen) is Ask
+        return self._onset is not None and type(self.screen) is Ask and not self._flips_to_watch
 
     @property
     def question(self) -> str:
@@ -103,7 +107,7 @@ class Player:
     @property
     def hurried(self) -> bool:
         """Whether a flash that takes no answer is up, so that nothing should delay the flip."""
-        return bool(self._flash_flips) and self._opened == math.inf
+        return bool(self._flash_flips or self._flips_to_watch) and self._opened == math.inf
 
     @property
     def deadline(self) -> float:
@@ -122,6 +126,11 @@ class Player:
 
     def flipped(self, time: float) -> None:
         screen = self.screen
+        if self._flips_to_watch:
+            self._flips_to_watch -= 1
+            if time - self._last_flip > LATE_FRAMES * self.period:
+                self.flashes[-1] = self.flashes[-1]._replace(spoiled=True)
+        self._last_flip = time
         if self._onset is None:
             self._onset = time
             self._appeared(time)
@@ -168,7 +177,7 @@ class Player:
         self.begun |= type(self.screen) is not Show
         if self._flash_flips:
             self.flashes.append(self._measure([*self._flash_flips, time]))
-            self._flash_flips = []
+            self._flash_flips, self._flips_to_watch = [], _QUEUED_FRAMES
         if self.screen is self._opener:
             self._opened = min(self._opened, time)
         if type(self.screen) is not Listen:
@@ -193,7 +202,7 @@ class Player:
     def _advance(self, time: float) -> None:
         if self._ahead:
             self._begin(self._ahead.popleft())
-        else:
+        elif not self._flips_to_watch:
             self.ended_at = time
 
     def _reply(self, reply: Answer | Heard) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from cogkiosk import __version__
 
 FILE_NAME = "cogkiosk.log"
+OLD_FILE_NAME = "cogkiosk.old.log"
 _MAX_BYTES = 500_000
 
 
@@ -19,7 +20,7 @@ def log(folder: Path, text: str) -> None:
     handler = logging.handlers.RotatingFileHandler(
         folder / FILE_NAME, "a", _MAX_BYTES, 1, "utf-8", delay=True, errors="replace"
     )
-    handler.namer = lambda _: str(folder / "cogkiosk.old.log")
+    handler.namer = lambda _: str(folder / OLD_FILE_NAME)
     logging.raiseExceptions = False  # If the log cannot be written, there is nowhere to say so.
     with suppress(OSError), closing(handler):
         handler.handle(logging.makeLogRecord({"msg": line}))

@@ -18,6 +18,7 @@ from cogkiosk.storage.notices import leave_notice
 from cogkiosk.storage.reader import DamagedError, Reader, explained
 from cogkiosk.storage.salvage import readable_copy
 from cogkiosk.storage.scratch import clear_abandoned, scratch_folder
+from cogkiosk.storage.source import uri_of
 from cogkiosk.storage.store import Store
 
 KEPT = 7
@@ -127,4 +128,4 @@ def _runs_in(file: Path) -> set[tuple[str, bool]]:
 
 def glance_at(file: Path) -> Reader:
     with explained(file):
-        return Reader(sqlite3.connect(f"{file.absolute().as_uri()}?immutable=1", uri=True), file)
+        return Reader(sqlite3.connect(uri_of(file.absolute(), "immutable=1"), uri=True), file)

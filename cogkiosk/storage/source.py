@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from cogkiosk.errors import Cause, UserError, reason
 from cogkiosk.storage import schema
@@ -46,7 +46,7 @@ def opened(file: Path, tick: Callable[[], None], data_folder: Path) -> Iterator[
 
 def _open(file: Path, tick: Callable[[], None], stack: ExitStack, data_folder: Path) -> Source:
     def connect(path: Path, how: str) -> sqlite3.Connection:
-        return stack.enter_context(closing(sqlite3.connect(f"{path.as_uri()}?{how}", uri=True)))
+        return stack.enter_context(closing(sqlite3.connect(uri_of(path, how), uri=True)))
 
     def scratch() -> Path:
         return stack.enter_context(scratch_folder(data_folder.absolute())) / "copy"
@@ -76,6 +76,12 @@ def _open(file: Path, tick: Callable[[], None], stack: ExitStack, data_folder: P
         old.backup(connection, pages=_COPY_PAGES, progress=lambda *counts: tick())
         schema.upgrade(connection, file, version)
     return Source(connection, file, mark)
+
+
+def uri_of(path: PurePath, how: str) -> str:
+    """SQLite takes no host in a URI, so a network path must stay within the URI's path."""
+    rest = path.as_uri().removeprefix("file://")
+    return f"file://{rest if rest.startswith('/') else '//' + rest}?{how}"
 
 
 def copy_file(origin: Path, copy: Path, tick: Callable[[], None]) -> None:

@@ -1,14 +1,21 @@
 """Checking this computer: its timing, its keys and touch screen, and its screen's size."""
 
 from cogkiosk.app import Flow, show
+from cogkiosk.export.staging import staged
+from cogkiosk.flow.dialogs import tell, work
 from cogkiosk.flow.fields import Field
+from cogkiosk.flow.files import CHECK_THE_DRIVE, choose_path
 from cogkiosk.flow.kiosk import Kiosk
 from cogkiosk.flow.set_up import check_screen
+from cogkiosk.flow.staff.exporting import time_stamp
 from cogkiosk.flow.staff.frame import Section, section_page, show_items
 from cogkiosk.flow.staff.setting_items import field_item, number_item, switch_item
+from cogkiosk.progress import Progress
 from cogkiosk.scenes.checks import Calibration, InputCheck
 from cogkiosk.scenes.lists import Item
+from cogkiosk.scenes.timing_check import TimingCheck
 from cogkiosk.site.calibration import likely_density, measured_density, remember_density
+from cogkiosk.site.fault_report import fault_report
 
 
 def check_computer(kiosk: Kiosk) -> Flow[None]:
@@ -28,6 +35,7 @@ def _items(kiosk: Kiosk) -> list[Item]:
         Item(t("Timing"), check_screen(kiosk), t("See whether the screen keeps time.")),
         Item(t("Touch and key check"), show(InputCheck(t)), t("See whether every press arrives.")),
         Item(t("Screen size"), _calibrate(kiosk), width),
+        Item(t("Save a fault report"), _save_report(kiosk), t("It says nothing about any person.")),
         number_item(
             kiosk,
             "viewing_distance_cm",
@@ -60,6 +68,23 @@ def _items(kiosk: Kiosk) -> list[Item]:
             t("It is taken off every response time."),
         ),
     ]
+
+
+def _save_report(kiosk: Kiosk) -> Flow[None]:
+    t, display = kiosk.t, kiosk.app.display
+    if not (timing := (yield (check := TimingCheck(t, display.imitates_vsync)))):
+        return
+    if not (folder := (yield from choose_path(kiosk))):
+        return
+    report = fault_report(kiosk.folder, display.facts(), timing, check.intervals)
+    path = folder / f"cogkiosk-report-{time_stamp(kiosk)}.json"
+
+    def write(progress: Progress) -> None:
+        with staged(folder, lambda old, draft: False, t) as drafts:
+            drafts.write(path.name, report)
+
+    if (yield from work(t, t("Saving"), write, t(CHECK_THE_DRIVE))):
+        yield from tell(t, "saved", t("Saved"), str(path))
 
 
 def _calibrate(kiosk: Kiosk) -> Flow[None]:
