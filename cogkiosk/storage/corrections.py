@@ -20,7 +20,8 @@ from cogkiosk.storage.details import (
 from cogkiosk.storage.joins import carry_out_joins, pass_on_name
 from cogkiosk.storage.matching import uuids_of
 from cogkiosk.storage.names import hashed_key
-from cogkiosk.storage.profiles import GUEST, delete_person, give_id, write_profile
+from cogkiosk.storage.profile_rows import delete_person, give_id, write_profile
+from cogkiosk.storage.profiles import GUEST
 from cogkiosk.storage.runs import delete_run
 from cogkiosk.storage.stamps import Stamped, run_stamps_from, run_stamps_text, with_new_stamp
 from cogkiosk.storage.store import Store

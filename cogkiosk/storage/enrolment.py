@@ -10,7 +10,7 @@ from cogkiosk.storage import audit, details
 from cogkiosk.storage.audit import Actor
 from cogkiosk.storage.corrections import Corrections
 from cogkiosk.storage.edits import both
-from cogkiosk.storage.profiles import add_person
+from cogkiosk.storage.profile_rows import add_person
 from cogkiosk.storage.stamps import Stamped
 from cogkiosk.storage.store import Store
 

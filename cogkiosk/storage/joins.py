@@ -12,7 +12,7 @@ from cogkiosk.storage import details, rows
 from cogkiosk.storage.damage import seal
 from cogkiosk.storage.details import CONSENT, ID_CHANGED, JOINED
 from cogkiosk.storage.edits import both
-from cogkiosk.storage.profiles import search_text
+from cogkiosk.storage.profile_rows import search_text
 from cogkiosk.storage.reader import Reader
 from cogkiosk.storage.stamps import Stamped, rank, run_stamps_from, run_stamps_text, settled
 

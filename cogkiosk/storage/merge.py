@@ -101,9 +101,9 @@ def _settle(
     for ours, theirs in people.all_kept():
         copier.take(ours, theirs, people.kept)
     copier.finish()
-    for ghost in people.all_deleted():  # A deleted person's typed reasons never come back.
+    for remnant in people.all_deleted():  # A deleted person's typed reasons never come back.
         query = "UPDATE runs SET exclusion = '' WHERE profile = ? AND exclusion != '' RETURNING id"
-        for (run,) in connection.execute(query, [ghost]).fetchall():
+        for (run,) in connection.execute(query, [remnant]).fetchall():
             seal(target, connection, run)
     joined = values_of(target, JOINED)
     findings = [*people.findings, *findings, *copier.findings, *people.deleted_there()]

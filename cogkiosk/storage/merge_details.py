@@ -8,7 +8,7 @@ from cogkiosk.storage.details import CONSENT, FIELD, ID_CHANGED, JOINED, SITTING
 from cogkiosk.storage.edits import Record, both
 from cogkiosk.storage.joins import carry_out_joins
 from cogkiosk.storage.merge_report import Finding
-from cogkiosk.storage.profiles import free_id, give_id, set_id
+from cogkiosk.storage.profile_rows import free_id, give_id, set_id
 from cogkiosk.storage.reader import Reader
 from cogkiosk.storage.stamps import Stamped, in_conflict, rank, settled
 

@@ -12,7 +12,8 @@ from cogkiosk.storage.edits import Record, both, settled, without_comments
 from cogkiosk.storage.matching import holders_of, match, name_hint, split_uuid, uuids_of
 from cogkiosk.storage.merge_report import Finding
 from cogkiosk.storage.names import fuller, id_key, same_name
-from cogkiosk.storage.profiles import GUEST, free_id, search_text
+from cogkiosk.storage.profile_rows import free_id, search_text
+from cogkiosk.storage.profiles import GUEST
 from cogkiosk.storage.reader import Reader
 from cogkiosk.storage.retention import stays_deleted
 
@@ -72,7 +73,7 @@ class People:
 
     def deleted_there(self) -> list[Finding]:
         """Those of our people whom the other kiosk's staff have deleted."""
-        present = {ours for theirs, ours in self._ours.items() if not self._is_ghost(theirs)}
+        present = {ours for theirs, ours in self._ours.items() if not self._is_remnant(theirs)}
         found, again = [], values_of(self._target, ENROLLED_AGAIN)
         for (mark,) in self._source.read("SELECT id FROM deleted_profiles"):
             query = "SELECT id FROM profiles WHERE given_id = ?1 OR given_key = ?1"
@@ -81,7 +82,7 @@ class People:
             found += [own for own in holders if own not in present and not self._deleted([own])]
         return [Finding("deleted-there", person) for person in dict.fromkeys(found)]
 
-    def _is_ghost(self, their_id: str) -> bool:
+    def _is_remnant(self, their_id: str) -> bool:
         """True for someone who was deleted there, and has come back unnamed for a new run."""
         return bool(self._source.first("SELECT 1 FROM deleted_profiles WHERE id = ?", their_id))
 

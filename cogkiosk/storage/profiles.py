@@ -1,33 +1,33 @@
 """The people who have a history."""
 
-import hashlib
 import itertools
 import secrets
 import sqlite3
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from cogkiosk.errors import UserError
 from cogkiosk.i18n.words import Words
-from cogkiosk.run.records import MAX_NAME_LENGTH, Details, Profile
+from cogkiosk.run.records import Details, Profile
 from cogkiosk.storage.database import Database
-from cogkiosk.storage.details import EARLIER_ID, JOINED, details_of
-from cogkiosk.storage.names import folded, hashed_key, hint_of, id_key, same_name
+from cogkiosk.storage.details import EARLIER_ID, details_of
+from cogkiosk.storage.names import folded, hashed_key, id_key, same_name
+from cogkiosk.storage.profile_rows import GUEST as GUEST
+from cogkiosk.storage.profile_rows import (
+    INSERT,
+    JOINS,
+    NOT_JOINED,
+    delete_person,
+    hashed_id,
+    row_of,
+    write_profile,
+)
 from cogkiosk.storage.reader import Reader
 
-GUEST = "guest"
 LAST_NUMBER = "last_participant_number"
 
 _SELECT = "SELECT id, participant, name, comment FROM profiles"
-_INSERT = (
-    "INSERT INTO profiles"
-    " (id, participant, name, comment, code_hash, search, given_id, identity, id_key, given_key)"
-    " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-)
-# A record that has been joined to another is hidden. joins.py says why it stays.
-_JOINS = f"details WHERE name = '{JOINED}' AND value IN (SELECT id FROM profiles)"
-_NOT_JOINED = f"id NOT IN (SELECT profile FROM {_JOINS})"
-_LISTED = f"code_hash IS NULL AND {_NOT_JOINED}"
+_LISTED = f"code_hash IS NULL AND {NOT_JOINED}"
 
 
 class Profiles:
@@ -35,7 +35,7 @@ class Profiles:
         self._database = database
 
     def all(self) -> list[Profile]:
-        return self._read(f"{_SELECT} WHERE {_NOT_JOINED} ORDER BY rowid")
+        return self._read(f"{_SELECT} WHERE {NOT_JOINED} ORDER BY rowid")
 
     def listed(self) -> list[Profile]:
         """All but library visitors, who are reached by their codes alone."""
@@ -69,9 +69,9 @@ class Profiles:
 
     def add_all(self, people: Iterable[tuple[str, str, str]]) -> int:
         """Each is an ID, a name and a comment. Returns how many IDs were new."""
-        rows = (_row(Profile(str(uuid.uuid4()), *person)) for person in people)
+        rows = (row_of(Profile(str(uuid.uuid4()), *person)) for person in people)
         with self._database.transaction() as connection:
-            return connection.executemany(f"{_INSERT} ON CONFLICT DO NOTHING", rows).rowcount
+            return connection.executemany(f"{INSERT} ON CONFLICT DO NOTHING", rows).rowcount
 
     def find(self, participant: str) -> Profile | None:
         """An ID matches whatever its letter case, and an ID that was joined leads to its person."""
@@ -81,7 +81,7 @@ class Profiles:
 
     def whole(self, person: Profile) -> Profile:
         """The person whom this record has been joined to, or else the record itself."""
-        query = f"SELECT value FROM {_JOINS} AND profile = ?"
+        query = f"SELECT value FROM {JOINS} AND profile = ?"
         while row := self._database.first(query, person.id):
             person = self.by_id(row[0])
         return person
@@ -101,7 +101,7 @@ class Profiles:
 
     def was_deleted(self, participant: str) -> bool:
         query = "SELECT 1 FROM deleted_profiles WHERE id IN (?, ?)"
-        return bool(self._database.first(query, _hashed(participant), hashed_key(participant)))
+        return bool(self._database.first(query, hashed_id(participant), hashed_key(participant)))
 
     def case_twins(self) -> list[tuple[Profile, Profile]]:
         """Version 0.1.0 told `c01` from `C01`, so an older history may hold both."""
@@ -171,86 +171,8 @@ class Profiles:
         self, participant: str, name: str, code_hash: str | None = None, *, given: bool = True
     ) -> Profile:
         profile = Profile(str(uuid.uuid4()), participant, name)
-        self._database.write(_INSERT, *_row(profile, code_hash, given=given))
+        self._database.write(INSERT, *row_of(profile, code_hash, given=given))
         return profile
-
-
-def add_person(
-    connection: sqlite3.Connection, participant: str, name: str, comment: str
-) -> Profile:
-    profile = Profile(str(uuid.uuid4()), participant, name, comment)
-    connection.execute(_INSERT, _row(profile))
-    return profile
-
-
-def write_profile(connection: sqlite3.Connection, profile: Profile) -> None:
-    query = "SELECT name, name_hint FROM profiles WHERE id = ?"
-    old, hint = connection.execute(query, [profile.id]).fetchone(), ""
-    if old and not profile.name:  # A merge must still not take this person for someone else.
-        hint = hint_of(old["name"]) if old["name"] else old["name_hint"]
-    connection.execute(
-        "UPDATE profiles SET name = ?1, comment = ?2, search = ?3, name_hint = ?4,"
-        " identity = CASE identity WHEN '' THEN ?5 ELSE identity END WHERE id = ?6",
-        (*profile[2:], search_text(profile), hint, _new_identity(profile), profile.id),
-    )
-
-
-def give_id(connection: sqlite3.Connection, profile_id: str, participant: str) -> None:
-    """Give the person this ID. A hidden record that has it, or a twin of it, makes way."""
-    query = f"SELECT id, participant FROM profiles WHERE id_key = ? AND NOT {_NOT_JOINED}"
-    for hidden, own in connection.execute(query, [id_key(participant)]).fetchall():
-        if hidden != profile_id:
-            set_id(connection, hidden, free_id(connection, hidden, own))
-    set_id(connection, profile_id, participant)
-    query = "UPDATE profiles SET given_id = ?, given_key = ? WHERE id = ? AND given_id IS NULL"
-    connection.execute(query, (_hashed(participant), hashed_key(participant), profile_id))
-
-
-def set_id(connection: sqlite3.Connection, profile_id: str, participant: str) -> None:
-    query = "SELECT participant, name FROM profiles WHERE id = ?"
-    old, name = connection.execute(query, [profile_id]).fetchone()
-    search = search_text(Profile(profile_id, participant, name))
-    connection.execute(
-        "UPDATE profiles SET participant = ?, id_key = ?, search = ? WHERE id = ?",
-        (participant, id_key(participant), search, profile_id),
-    )
-    query = "UPDATE preferences SET value = ? WHERE name = 'participant' AND value = ?"
-    connection.execute(query, (participant, old))
-
-
-def free_id(connection: sqlite3.Connection, profile_id: str, wanted: str) -> str:
-    """The wanted ID, with an ending if it is taken. Every kiosk makes the same ending."""
-
-    def choices() -> Iterator[str]:
-        yield wanted
-        for number in itertools.count():
-            ending = f"-{profile_id[:4]}{number or ''}"
-            yield wanted[: MAX_NAME_LENGTH - len(ending)] + ending
-
-    query = "SELECT 1 FROM profiles WHERE participant = ?"
-    return next(own for own in choices() if not connection.execute(query, [own]).fetchone())
-
-
-def records_of(connection: sqlite3.Connection, profile_id: str) -> list[str]:
-    """The UUIDs of a person, and of every record that has been joined to them."""
-    query = (
-        "WITH RECURSIVE parts (id) AS (SELECT ? UNION SELECT profile FROM details"
-        f" JOIN parts ON value = parts.id WHERE name = '{JOINED}') SELECT id FROM parts"
-    )
-    return [row[0] for row in connection.execute(query, [profile_id])]
-
-
-def delete_person(connection: sqlite3.Connection, profile_id: str) -> None:
-    for record in records_of(connection, profile_id):
-        connection.execute(
-            "INSERT OR IGNORE INTO deleted_profiles SELECT replace(name, ?1, '') FROM details"
-            " WHERE profile = ?2 AND name GLOB ?1 || '*'",
-            (EARLIER_ID, record),
-        )
-        query = "DELETE FROM profiles WHERE id = ? RETURNING participant, given_key"
-        for participant, given_key in connection.execute(query, [record]).fetchall():
-            keys = [[given_key], [hashed_key(participant)]] if given_key else []
-            connection.executemany("INSERT OR IGNORE INTO deleted_profiles VALUES (?)", keys)
 
 
 def last_number(history: Reader) -> int:
@@ -266,29 +188,6 @@ def keep_numbers_used(other: Reader, connection: sqlite3.Connection) -> None:
             " ON CONFLICT DO UPDATE SET value = max(value + 0, excluded.value + 0)",
             (LAST_NUMBER, number),
         )
-
-
-def search_text(profile: Profile) -> str:
-    return folded(f"{profile.participant}\n{profile.name}")
-
-
-def _row(
-    profile: Profile, code_hash: str | None = None, *, given: bool = True
-) -> tuple[str | None, ...]:
-    """An ID that was `given`, and not made up here, means the same person on every kiosk."""
-    given_id = None
-    if given and profile.participant != GUEST:
-        given_id = _hashed(profile.participant)
-    keys = id_key(profile.participant), given_id and hashed_key(profile.participant)
-    return *profile, code_hash, search_text(profile), given_id, _new_identity(profile), *keys
-
-
-def _hashed(participant: str) -> str:
-    return hashlib.sha256(participant.encode()).hexdigest()[:24]
-
-
-def _new_identity(profile: Profile) -> str:
-    return secrets.token_hex(6) if profile.name else ""
 
 
 def _profile(row: sqlite3.Row) -> Profile:

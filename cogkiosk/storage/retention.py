@@ -7,7 +7,8 @@ from datetime import UTC, datetime, timedelta
 from cogkiosk.progress import Progress, unwatched
 from cogkiosk.storage.database import Database
 from cogkiosk.storage.notices import leave_notice
-from cogkiosk.storage.profiles import GUEST, records_of
+from cogkiosk.storage.profile_rows import records_of
+from cogkiosk.storage.profiles import GUEST
 from cogkiosk.storage.reader import DamagedRunError, Reader
 from cogkiosk.storage.run_rows import decode_run, utc_text
 from cogkiosk.storage.runs import delete_run
