@@ -6,8 +6,8 @@ from collections.abc import Generator
 from typing import Any, Protocol, TypeVar
 
 from cogkiosk.display.base import Display
-from cogkiosk.display.clock import FrameClock
 from cogkiosk.display.events import EchoFilter, Event, KeyPress, Scroll, Stall, Tap, WindowEvent
+from cogkiosk.display.frame_clock import FrameClock
 from cogkiosk.display.items import Picture
 from cogkiosk.scenes.scene import Quit, Scene, VisitOver
 from cogkiosk.ui.look import Look

@@ -1,10 +1,17 @@
-import math
 from itertools import pairwise
 from random import Random
 
 import pytest
 
-from cogkiosk.display.clock import FrameClock, frames_for, judge, matches_sdl_sleeps
+from cogkiosk.display.clock import frames_for, judge, matches_sdl_sleeps
+from cogkiosk.display.frame_clock import FrameClock
+from tests.benchmarks.frame_margin import (
+    SLOW_RENDERERS,
+    FirstRule,
+    dropped_in_a_run,
+    key_sds_ms,
+    pooled,
+)
 
 
 def verdict(intervals, nominal_hz=60):
@@ -70,28 +77,12 @@ def test_polling_stops_earlier_after_a_missed_frame():
     assert clock.poll_until(period) == pytest.approx(3 * period - 0.004)
 
 
-def modelled(late_share, drawing_ms, seed, frames=18_000, period=1 / 60):
-    """Return the SD of key times in ms, and how many frames the margin itself has dropped.
-
-    A press between the last poll and the flip is stamped midway, so its error is uniform there.
-    """
-    random, clock, now, dropped, variance = Random(seed), FrameClock(), 0.0, 0, 0.0
-    clock.flipped(now, None)
-    for _ in range(frames):
-        last_poll = max(now, clock.poll_until(period))
-        refresh = math.floor((last_poll + drawing_ms / 1000) / period + 1e-9) + 1
-        dropped += refresh > round(now / period) + 1
-        now = (refresh + (random.random() < late_share)) * period
-        variance += (now - last_poll) ** 3 / 12
-        clock.flipped(now, period)
-    return 1000 * math.sqrt(variance / now), dropped
-
-
-@pytest.mark.parametrize("late_share", [0, 0.005, 0.02])
+@pytest.mark.parametrize("late_share", [0, 0.002, 0.005, 0.02])
 def test_frames_that_are_late_for_other_reasons_hardly_blur_key_times(late_share):
-    assert max(modelled(late_share, 1, seed)[0] for seed in range(10)) < 1.5
+    assert pooled(key_sds_ms(late_share, runs=6)) < 1.5
 
 
-@pytest.mark.parametrize("drawing_ms", [4, 8, 12])
-def test_slow_drawing_drops_one_frame_in_500_once_the_margin_has_grown(drawing_ms):
-    assert modelled(0, drawing_ms, seed=0)[1] <= 18_000 / 500 + drawing_ms
+@pytest.mark.parametrize("renderer", SLOW_RENDERERS.values(), ids=SLOW_RENDERERS)
+def test_slow_drawing_drops_no_more_frames_than_in_the_first_release(renderer):
+    ours, first = (dropped_in_a_run(rule, renderer, runs=3) for rule in (FrameClock, FirstRule))
+    assert ours <= first

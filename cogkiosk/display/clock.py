@@ -95,60 +95,9 @@ def matches_sdl_sleeps(period: float, nominal_hz: float) -> bool:
     return true_ms - sleep_ms > 0.25 and abs(period * 1000 - sleep_ms) < 0.1
 
 
-class FrameClock:
-    """Predicts the next flip, so that the loop can poll for input until just before it.
-
-    A margin that is too short for the drawing drops frames, and a long one blurs key times. So a
-    miss lengthens it, but only up to a limit, since frames also come late for other reasons. Misses
-    that come close together look like slow drawing, and lift the limit. If frames are still late at
-    the new limit, that did not help, and it is undone.
-    """
-
-    _LEAST_MARGIN = 0.003
-    _USUAL_LIMIT = 0.005
-    _AFTER_MISS = 0.001
-    _RECOVERY = 0.000002
-    _HEADROOM = 0.003  # A lifted limit lies this far above the margin that was too short.
-    _CLOSE_FRAMES = 3
-
-    def __init__(self) -> None:
-        self.last_flip = -math.inf
-        self._margin = self._LEAST_MARGIN
-        self._limit = self._USUAL_LIMIT
-        self._since_miss = self._close_misses = self._misses_at_limit = 0
-        self._patience = 1  # A lifted limit is undone after this many misses at it.
-        self._undone: float | None = None  # The last miss undid this limit.
-
-    def poll_until(self, period: float) -> float:
-        return self.last_flip + period - self._margin
-
-    def flipped(self, time: float, period: float | None) -> None:
-        """Note a flip. `period` is given when the loop polled up to the margin before it."""
-        if period is not None:
-            self._since_miss += 1
-            if time - self.last_flip > LATE_FRAMES * period:
-                self._missed(period)
-            elif self._margin > self._LEAST_MARGIN:
-                self._margin -= self._RECOVERY
-        self.last_flip = time
-
-    def _missed(self, period: float) -> None:
-        undone, self._undone = self._undone, None
-        close, self._since_miss = self._since_miss <= self._CLOSE_FRAMES, 0
-        self._close_misses = (self._close_misses + 1) * close
-        lifted = self._limit > self._USUAL_LIMIT
-        if close and undone:  # The misses came straight back, so that limit was needed.
-            self._margin = self._limit = undone + self._AFTER_MISS
-            self._patience *= 4
-        elif self._close_misses > lifted:  # Each further lift takes more evidence than the first.
-            self._limit = max(self._limit, self._margin + self._HEADROOM)
-        elif lifted and self._margin + self._AFTER_MISS > self._limit:
-            self._misses_at_limit += 1
-            if self._misses_at_limit >= self._patience:
-                self._undone, self._limit, self._misses_at_limit = self._limit, self._USUAL_LIMIT, 0
-        if not close and undone:
-            self._patience = 1
-        self._margin = min(self._margin + self._AFTER_MISS, self._limit, period)
+def matches_windows_timer(period: float) -> bool:
+    """With no monitor behind it, a Windows display ticks with the system's 64 Hz timer."""
+    return abs(period - 1 / 64) < 0.0001
 
 
 class StallWatch:

@@ -1,0 +1,60 @@
+"""Decides how long before each flip the loop must stop reading keys and start drawing."""
+
+import math
+from collections import defaultdict
+
+from cogkiosk.display.clock import LATE_FRAMES
+
+_LEAST_MARGIN_MS = 3
+_HARMLESS_MARGIN_MS = 5  # Up to here, key times have an SD under 1 ms.
+_WHOLE_FRAME = math.inf  # With this margin, drawing starts straight after the last flip.
+_CONTROL_FRAMES = 300  # Each millisecond beyond the harmless margin needs this many of them.
+_TOLERATED_SHARE = 0.0015  # Any margin may drop this share of its frames.
+_TOLERATED_RATIO = 3  # It may also drop this many times the share that is late anyway.
+_MEMORY_FRAMES = 10_000  # All counts are halved this often, so that old trouble is forgotten.
+
+
+class FrameClock:
+    """Predicts the next flip, so that the loop can poll for input until just before it.
+
+    A margin that is too short for the drawing drops frames, and a long one blurs key times. Frames
+    also come late for other reasons, and then no margin helps. So the clock counts the late frames
+    at each margin, and takes the shortest margin that does about as well as a whole frame does.
+    """
+
+    def __init__(self) -> None:
+        self.last_flip = -math.inf
+        self._margin_ms: float = _LEAST_MARGIN_MS
+        self._flips = 0
+        self._frames = defaultdict[float, float](float)  # Both counts are kept by the margin.
+        self._late = defaultdict[float, float](float)
+
+    def poll_until(self, period: float) -> float:
+        return self.last_flip + max(0, period - self._margin_ms / 1000)
+
+    def flipped(self, time: float, period: float | None) -> None:
+        """Note a flip. `period` is given when the loop polled up to the margin before it."""
+        interval, self.last_flip = time - self.last_flip, time
+        if period is None:
+            return
+        late = interval > LATE_FRAMES * period
+        self._flips += 1
+        self._frames[self._margin_ms] += 1
+        self._late[self._margin_ms] += late
+        if forgets := self._flips % _MEMORY_FRAMES == 0:
+            for margin in self._frames:
+                self._frames[margin] /= 2
+                self._late[margin] /= 2
+        if late or forgets or self._margin_ms == _WHOLE_FRAME:
+            self._margin_ms = self._best_margin(period)
+
+    def _best_margin(self, period: float) -> float:
+        control_frames = self._frames[_WHOLE_FRAME]
+        late_anyway = self._late[_WHOLE_FRAME] / max(1, control_frames)
+        tolerated = max(_TOLERATED_SHARE, _TOLERATED_RATIO * late_anyway)
+        for margin in range(_LEAST_MARGIN_MS, math.ceil(1000 * period)):
+            # The half gives a margin another chance, once its one late frame has faded.
+            if self._late[margin] <= tolerated * self._frames[margin] + 0.5:
+                needed = _CONTROL_FRAMES * (margin - _HARMLESS_MARGIN_MS)
+                return margin if control_frames >= needed else _WHOLE_FRAME
+        return _WHOLE_FRAME
