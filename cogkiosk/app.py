@@ -169,6 +169,8 @@ class App:
 
     def _flip(self, scene: Scene, period: float | None) -> None:
         changed, self._shown = scene.picture is not self._shown, scene.picture
+        if period and self.display.now() > self._clock.last_flip + period:
+            period = None  # After a wait, the frame is late whatever the margin is.
         time = self.display.flip(scene.picture)
         if changed:
             self._still_since = time

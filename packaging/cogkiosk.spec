@@ -39,6 +39,7 @@ UNUSED += [
 UNUSED_DLLS = r"(SDL2_mixer|portmidi|lib(xmp|ogg|opus|wavpack|modplug|gme)).*\.dll"
 # A bundled copy would hide the newer one that the system's graphics and sound drivers need.
 FROM_THE_SYSTEM = r"lib(stdc\+\+|gcc_s|z|asound)\.so.*"
+GPL_FONT = r"freesansbold\.ttf"  # This is pygame's default font, which cogkiosk never uses.
 
 analysis = Analysis(
     [str(HERE / "entry.py")],
@@ -49,7 +50,7 @@ analysis = Analysis(
     + collect_data_files("anyascii"),
     excludes=UNUSED,
 )
-unwanted = re.compile(f"{UNUSED_DLLS}|{FROM_THE_SYSTEM}")
+unwanted = re.compile(f"{UNUSED_DLLS}|{FROM_THE_SYSTEM}|{GPL_FONT}")
 for files in (analysis.binaries, analysis.datas):
     files[:] = [entry for entry in files if not unwanted.fullmatch(Path(entry[0]).name)]
 

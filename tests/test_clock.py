@@ -12,6 +12,7 @@ from tests.benchmarks.frame_margin import (
     key_sds_ms,
     pooled,
 )
+from tests.helpers import take_test
 
 
 def verdict(intervals, nominal_hz=60):
@@ -86,3 +87,9 @@ def test_frames_that_are_late_for_other_reasons_hardly_blur_key_times(late_share
 def test_slow_drawing_drops_no_more_frames_than_in_the_first_release(renderer):
     ours, first = (dropped_in_a_run(rule, renderer, runs=3) for rule in (FrameClock, FirstRule))
     assert ours <= first
+
+
+def test_waiting_for_answers_does_not_lengthen_the_margin(driver):
+    take_test(driver)
+    clock = driver.app._clock
+    assert clock.poll_until(1 / 60) - clock.last_flip == pytest.approx(1 / 60 - 0.003)

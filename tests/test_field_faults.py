@@ -1,8 +1,9 @@
-"""Faults of docs/field-faults.md that need no window system, or that none can be made to show."""
+"""Faults of input and screens that need no window system, or that none can be made to show."""
 
 import math
 import time
 from contextlib import closing
+from itertools import cycle
 from random import Random
 from statistics import pstdev
 
@@ -15,8 +16,9 @@ from cogkiosk.display.events import EchoFilter, KeyPress, Move, Stall, Tap
 from cogkiosk.display.items import Picture
 from cogkiosk.display.sdl import SdlDisplay
 from cogkiosk.display.virtual import VirtualDisplay
+from cogkiosk.kit.registry import task_named
 from cogkiosk.scenes.scene import Scene
-from tests.helpers import attempts, await_question, last_run, start_test, take_test
+from tests.helpers import attempts, await_question, last_run, read_csv, start_test, take_test
 
 KEY = pygame.event.Event(pygame.KEYDOWN, scancode=pygame.KSCAN_5, mod=0)
 FINGER = pygame.event.Event(pygame.FINGERDOWN, x=0.0, y=0.0)
@@ -65,11 +67,11 @@ class Flipping(Scene):
     name, timed, flipping, poll_period = "flipping", True, True, 1 / 60
 
     def lay_out(self, size):
-        self.picture, self.stamps = Picture("#808080", ()), []
+        self.picture, self.presses = Picture("#808080", ()), []
 
     def handle(self, event):
         if isinstance(event, KeyPress):
-            self.stamps.append(event.time)
+            self.presses.append(event)
 
 
 class OnVirtualTime(SdlDisplay):
@@ -105,7 +107,9 @@ def test_presses_at_random_frame_phases_show_no_sawtooth(monkeypatch):
         while coming:
             app.step()
         app.quit()
-    errors = [stamp - press for stamp, press in zip(app.scene.stamps, presses, strict=True)]
+    heard = app.scene.presses
+    errors = [event.time - press for event, press in zip(heard, presses, strict=True)]
+    assert all(abs(error) <= event.doubt for error, event in zip(errors, heard, strict=True))
     assert pstdev(errors) < 0.0005  # polling once a frame would give 4.8 ms
     assert max(map(abs, errors)) < 0.003
 
@@ -147,3 +151,20 @@ def test_variable_refresh_gets_a_verdict_and_a_run_that_ends(store):
     driver = Driver(store, VariableRefresh())
     take_test(driver)
     assert (driver.screen, last_run(store).precise) == ("result", False)
+
+
+def doubtful(send, doubts):
+    def send_with_doubt(event):
+        send(event._replace(doubt=next(doubts)) if isinstance(event, KeyPress) else event)
+
+    return send_with_doubt
+
+
+@pytest.mark.parametrize("test", ["choice-reaction", "digit-monitoring"])
+def test_each_press_is_exported_with_its_own_error_bound(driver, cli, tmp_path, test):
+    driver.display.send = doubtful(driver.display.send, cycle([0.00025, 0.0015]))
+    take_test(driver, task_named(test))
+    cli("export", "--format", "csv", "--out", tmp_path / "out")
+    rows = read_csv(tmp_path / "out" / f"{test}_trials.csv")
+    assert {row["press_error_ms"] for row in rows if row["rt_ms"]} == {"0.25", "1.5"}
+    assert not any(row["press_error_ms"] for row in rows if not row["rt_ms"])

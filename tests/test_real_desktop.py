@@ -108,6 +108,27 @@ def test_a_locked_window_takes_the_focus_back(desktop, data_dir):
 
 
 @needs_wayland
+@pytest.mark.parametrize(
+    ("name", "socket", "windowed", "driver"),
+    [
+        ("ubuntu:GNOME", "wayland-1", False, "wayland"),
+        ("GNOME", "gone", False, "x11"),
+        ("GNOME", "wayland-1", True, "x11"),
+        ("KDE", "wayland-1", False, "x11"),
+    ],
+)
+def test_a_full_screen_on_gnome_prefers_wayland_which_grants_the_keyboard(
+    tmp_path, name, socket, windowed, driver
+):
+    ask = f"from cogkiosk.display.sdl import *; shown = SdlDisplay(windowed={windowed})"
+    with wayland(tmp_path) as desktop:
+        variables = f"XDG_CURRENT_DESKTOP={name}", f"WAYLAND_DISPLAY={socket}"
+        python = sys.executable, "-c", f"{ask}; print(pygame.display.get_driver()); shown.close()"
+        told = desktop.run("env", "-u", "SDL_VIDEODRIVER", *variables, *python)
+    assert told.split()[-1] == driver
+
+
+@needs_wayland
 @pytest.mark.parametrize("scale", [1.25, 2])
 def test_a_scaled_or_rotated_screen_crops_nothing_and_clicks_land(tmp_path, data_dir, scale):
     lock(data_dir)

@@ -95,11 +95,6 @@ def matches_sdl_sleeps(period: float, nominal_hz: float) -> bool:
     return true_ms - sleep_ms > 0.25 and abs(period * 1000 - sleep_ms) < 0.1
 
 
-def matches_windows_timer(period: float) -> bool:
-    """With no monitor behind it, a Windows display ticks with the system's 64 Hz timer."""
-    return abs(period - 1 / 64) < 0.0001
-
-
 class StallWatch:
     """Notices that the loop has not been running, each time that it is asked."""
 

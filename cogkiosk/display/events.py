@@ -52,11 +52,13 @@ class Scroll(NamedTuple):
 
     time: float
     away: bool  # from the person
+    doubt: float = 0
 
 
 class Typed(NamedTuple):
     time: float
     text: str
+    doubt: float = 0
 
 
 class WindowEvent(NamedTuple):

@@ -29,9 +29,16 @@ from cogkiosk.display.items import Picture
 from cogkiosk.display.keys import key_name
 from cogkiosk.display.painter import Painter
 from cogkiosk.display.sdl_audio import SdlAudio
-from cogkiosk.display.sdl_library import sdl_library
 from cogkiosk.display.sound import Audio
-from cogkiosk.display.window_system import renderer_name, resume_screen_saver, server_connection
+from cogkiosk.display.window_lock import WindowLock
+from cogkiosk.display.window_system import (
+    gl_swaps_freely,
+    renderer_name,
+    resume_screen_saver,
+    server_connection,
+    start_video,
+)
+from cogkiosk.display.windows_desktop import WindowsLock, has_no_monitor
 from cogkiosk.errors import UserError
 from cogkiosk.resources import ICON
 
@@ -47,12 +54,16 @@ _HINTS = {
     "SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS": "0",
     "SDL_VIDEO_ALLOW_SCREENSAVER": "1",
     "SDL_ALLOW_ALT_TAB_WHILE_GRABBED": "0",
+    # Windows would refuse the focus to a locked kiosk that has lost it.
+    "SDL_HINT_FORCE_RAISEWINDOW": "1",
     # SDL would turn SIGTERM into a closing window, which a locked kiosk ignores.
     "SDL_NO_SIGNAL_HANDLERS": "1",
     # It queues one frame, where the default on Windows queues about three.
     **({"SDL_RENDER_DRIVER": "direct3d11"} if sys.platform == "win32" else {}),
 }
-_NO_SCREEN = "no screen was found; `cogkiosk simulate TEST` runs a test without one"
+_USER32: ctypes.CDLL | None = None
+if sys.platform == "win32":
+    _USER32 = ctypes.WinDLL("user32")
 
 
 class SdlDisplay:
@@ -60,7 +71,7 @@ class SdlDisplay:
         """A `screen` that is not plugged in gives way to the first."""
         for hint, value in _HINTS.items():
             os.environ.setdefault(hint, value)
-        _start_video()
+        start_video(windowed=windowed)
         try:
             desktops = pygame.display.get_desktop_sizes()
             self._screen = screen - 1 if screen <= len(desktops) else 0
@@ -85,7 +96,8 @@ class SdlDisplay:
             raise UserError(f"the window could not be opened: {error}") from None
         self._painter = Painter(self._renderer)
         self.audio: Audio = SdlAudio()
-        self._timed = self._touched = self._locked = False
+        self._lock = WindowsLock(self._window, _USER32) if _USER32 else WindowLock(self._window)
+        self._timed = self._touched = False
         self._last_poll = self.now()
         self._stalls = StallWatch()
         self._devices: set[Device] = set()
@@ -94,6 +106,7 @@ class SdlDisplay:
 
     def close(self) -> None:
         self.audio.close()
+        self._lock.set(False)
         self._painter.forget()
         del self._painter, self._renderer  # SDL needs them gone before their window
         self._window.destroy()
@@ -111,13 +124,14 @@ class SdlDisplay:
             self._last_poll = now
             # SDL's own timestamps are too coarse; the event woke us, or lies between two polls.
             stamp = woken or (previous + now) / 2
-            doubt = stamp - previous
+            doubt = max(stamp - previous, now - stamp)
             events = [event for raw in arrived if (event := self._translate(raw, stamp, doubt))]
             for event in events:
                 if isinstance(event, KeyPress | Tap):
                     self._devices.add(event.device if isinstance(event, Tap) else "keyboard")
             if stall := self._stalls.check(now, time.time()):
                 events.insert(0, stall)
+                self._lock.renew()
             if events or now >= until:
                 return events
             woken = self._doze(min(pause, until - now))
@@ -150,17 +164,19 @@ class SdlDisplay:
             pygame.key.stop_text_input()  # an input method would swallow answers
         if not timed:
             pygame.mouse.set_visible(not self._touched)
-        self._timed = timed
+        self._timed, self._lock.typing = timed, typing
 
     def lock(self, locked: bool) -> None:
-        self._locked = self._window.grab_keyboard = self._window.always_on_top = locked
+        self._lock.set(locked)
 
     def imitates_vsync(self, period: float) -> bool:
+        if _USER32 and has_no_monitor(_USER32, period):
+            return True
         try:
             nominal_hz = pygame.display.get_desktop_refresh_rates()[self._screen]
         except (pygame.error, IndexError):
             nominal_hz = 0
-        return _gl_swaps_freely() or matches_sdl_sleeps(period, nominal_hz)
+        return gl_swaps_freely() or matches_sdl_sleeps(period, nominal_hz)
 
     def facts(self) -> dict[str, object]:
         return {
@@ -191,11 +207,11 @@ class SdlDisplay:
                 pygame.mouse.set_visible(True)
                 return Move(stamp, *self._in_pixels(raw.pos), "mouse")
             case pygame.MOUSEWHEEL if raw.y:
-                return Scroll(stamp, away=(raw.y > 0) != raw.flipped)
+                return Scroll(stamp, away=(raw.y > 0) != raw.flipped, doubt=doubt)
             case pygame.FINGERMOTION:
                 return Move(stamp, raw.x * self.size[0], raw.y * self.size[1], "touch")
             case pygame.TEXTINPUT:
-                return Typed(stamp, raw.text)
+                return Typed(stamp, raw.text, doubt)
             case pygame.FINGERDOWN:
                 self._touched = True
                 pygame.mouse.set_visible(False)
@@ -208,10 +224,10 @@ class SdlDisplay:
                 device: Device = "touch" if raw.touch else "mouse"
                 return Tap(stamp, *self._in_pixels(raw.pos), device, doubt)
             case pygame.WINDOWFOCUSLOST | pygame.WINDOWMINIMIZED | pygame.WINDOWHIDDEN:
-                if self._locked:
-                    self._window.restore()
-                    self._window.focus()
+                self._lock.take_focus_back()
                 return WindowEvent(stamp, "focus lost")
+            case pygame.WINDOWFOCUSGAINED:
+                self._lock.renew()
             case pygame.WINDOWSIZECHANGED if self._renderer.get_viewport().size != self.size:
                 self.size = self._renderer.get_viewport().size
                 return WindowEvent(stamp, "resized")
@@ -223,28 +239,3 @@ class SdlDisplay:
             case pygame.QUIT | pygame.WINDOWCLOSE:
                 return WindowEvent(stamp, "closed")
         return None
-
-
-def _start_video() -> None:
-    if sys.platform == "linux":
-        # Without it, libwayland prints a complaint while SDL looks for a screen.
-        os.environ.setdefault("XDG_RUNTIME_DIR", "/nonexistent")
-    try:
-        pygame.display.init()
-    except pygame.error:
-        raise UserError(_NO_SCREEN) from None
-    driver = pygame.display.get_driver()
-    # SDL falls back to these in silence, and the program would wait unseen for ever.
-    if driver in ("offscreen", "dummy", "evdev") and driver != os.environ.get("SDL_VIDEODRIVER"):
-        pygame.display.quit()
-        raise UserError(_NO_SCREEN)
-
-
-def _gl_swaps_freely() -> bool:
-    """True where OpenGL draws and has no vsync, which SDL hides from its callers."""
-    try:
-        sdl = sdl_library()
-        sdl.SDL_GL_GetCurrentContext.restype = ctypes.c_void_p
-        return bool(sdl.SDL_GL_GetCurrentContext()) and sdl.SDL_GL_GetSwapInterval() == 0
-    except (OSError, AttributeError):
-        return False

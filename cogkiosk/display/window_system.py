@@ -1,12 +1,16 @@
-"""SDL's own connection to X11 or Wayland, for what SDL does not do on it."""
+"""Chooses the window system, and asks it and SDL for what pygame does not offer."""
 
 import ctypes
+import os
+import sys
 from contextlib import suppress
 
 import pygame
 
 from cogkiosk.display.sdl_library import sdl_library
+from cogkiosk.errors import UserError
 
+_NO_SCREEN = "no screen was found; `cogkiosk simulate TEST` runs a test without one"
 _CONNECTION_GETTERS = {
     "x11": ("libX11.so.6", "XConnectionNumber"),
     "wayland": ("libwayland-client.so.0", "wl_display_get_fd"),
@@ -24,11 +28,35 @@ class _WindowSystem(ctypes.Structure):
     )
 
 
+def start_video(*, windowed: bool) -> None:
+    if sys.platform == "linux":
+        # Without it, libwayland prints a complaint while SDL looks for a screen.
+        os.environ.setdefault("XDG_RUNTIME_DIR", "/nonexistent")
+        # SDL prefers X11, but GNOME on Wayland does not let an X11 program keep the keyboard.
+        # A window in a frame is never locked, and would get no title bar from GNOME on Wayland.
+        on_gnome = "GNOME" in os.environ.get("XDG_CURRENT_DESKTOP", "")
+        if on_gnome and os.environ.get("WAYLAND_DISPLAY") and not windowed:
+            os.environ.setdefault("SDL_VIDEODRIVER", "wayland,x11")
+    try:
+        pygame.display.init()
+    except pygame.error:
+        raise UserError(_NO_SCREEN) from None
+    driver = pygame.display.get_driver()
+    # SDL falls back to these in silence, and the program would wait unseen for ever.
+    if driver in ("offscreen", "dummy", "evdev") and driver != os.environ.get("SDL_VIDEODRIVER"):
+        pygame.display.quit()
+        raise UserError(_NO_SCREEN)
+
+
+def _sdl_window(sdl: ctypes.CDLL, window: pygame.Window) -> ctypes.c_void_p:
+    sdl.SDL_GetWindowFromID.restype = ctypes.c_void_p
+    return ctypes.c_void_p(sdl.SDL_GetWindowFromID(window.id))
+
+
 def _server_display(window: pygame.Window) -> ctypes.c_void_p:
     """Raises OSError if there is none. A missing function is an AttributeError."""
     sdl, system = sdl_library(), _WindowSystem(pygame.get_sdl_version())
-    sdl.SDL_GetWindowFromID.restype = ctypes.c_void_p
-    handle = ctypes.c_void_p(sdl.SDL_GetWindowFromID(window.id))
+    handle = _sdl_window(sdl, window)
     if not (sdl.SDL_GetWindowWMInfo(handle, ctypes.byref(system)) and system.display):
         raise OSError("the window has no display server")
     return ctypes.c_void_p(system.display)
@@ -46,15 +74,23 @@ def server_connection(window: pygame.Window) -> int | None:
 def renderer_name(window: pygame.Window) -> str | None:
     """Such as "opengl" or "direct3d11"."""
     with suppress(OSError, AttributeError):
-        sdl, info = (
-            sdl_library(),
-            (ctypes.c_char_p * 16)(),
-        )  # SDL_RendererInfo starts with the name.
-        sdl.SDL_GetWindowFromID.restype = sdl.SDL_GetRenderer.restype = ctypes.c_void_p
-        renderer = sdl.SDL_GetRenderer(ctypes.c_void_p(sdl.SDL_GetWindowFromID(window.id)))
+        sdl = sdl_library()
+        sdl.SDL_GetRenderer.restype = ctypes.c_void_p
+        renderer = sdl.SDL_GetRenderer(_sdl_window(sdl, window))
+        info = (ctypes.c_char_p * 16)()  # SDL_RendererInfo starts with the name.
         if renderer and not sdl.SDL_GetRendererInfo(ctypes.c_void_p(renderer), info):
             return (info[0] or b"").decode()
     return None
+
+
+def gl_swaps_freely() -> bool:
+    """True where OpenGL draws and has no vsync, which SDL hides from its callers."""
+    try:
+        sdl = sdl_library()
+        sdl.SDL_GL_GetCurrentContext.restype = ctypes.c_void_p
+        return bool(sdl.SDL_GL_GetCurrentContext()) and sdl.SDL_GL_GetSwapInterval() == 0
+    except (OSError, AttributeError):
+        return False
 
 
 def resume_screen_saver(window: pygame.Window) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple, get_args
 
 from cogkiosk.display.events import Device
 from cogkiosk.kit.dictionary import Entry, flag
+from cogkiosk.kit.steps import PRESS_ERROR_MS
 from cogkiosk.kit.task import Listing
 from cogkiosk.run.records import Outcome, Phase
 from cogkiosk.storage.audit import Deed
@@ -112,6 +113,7 @@ AUDIT = Table(
         "kiosk": Entry("The kiosk on which it was done"),
     },
 )
+_PRESS_ERROR = Entry("The most by which the time of a press in this row can be off", "ms")
 
 
 def field_columns(headers: Iterable[str], taken: Collection[str]) -> dict[str, str]:
@@ -132,7 +134,7 @@ def field_entry(header: str) -> Entry:
 @cache
 def trials_table(task: Listing) -> Table:
     last = {"run_finished": flag("the run was finished; only then is it scored")}
-    last |= {"run_excluded": RUNS.columns["excluded"]}
+    last |= {"run_excluded": RUNS.columns["excluded"], PRESS_ERROR_MS: _PRESS_ERROR}
     return Table(f"{task.name}_trials", _trial_columns(task) | last)
 
 
@@ -142,6 +144,7 @@ def attempts_table(task: Listing) -> Table:
         "phase": Entry("The part of the run", levels=get_args(Phase)),
         "outcome": Entry("Whether the attempt stood, or why not", levels=get_args(Outcome)),
         "run_excluded": RUNS.columns["excluded"],
+        PRESS_ERROR_MS: _PRESS_ERROR,
     }
     return Table(f"{task.name}_attempts", _trial_columns(task) | last)
 

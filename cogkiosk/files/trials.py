@@ -20,12 +20,12 @@ from cogkiosk.files.trial_values import (
     usual_time,
 )
 from cogkiosk.kit.scores import EXCLUDED, Column, Doubt
-from cogkiosk.kit.steps import Row
+from cogkiosk.kit.steps import PRESS_ERROR_MS, Row
 from cogkiosk.kit.task import Analysis
 
 _FINISHED = Column("run_finished", "flag", optional=True, may_be_empty=True)
 _EXCLUDED = Column("run_excluded", "flag", optional=True, may_be_empty=True)
-_OUR_BOOKKEEPING = ("flash_frames", "flash_ms", "spoiled", "input", "attempt")
+_OUR_BOOKKEEPING = ("flash_frames", "flash_ms", "spoiled", "input", "attempt", PRESS_ERROR_MS)
 
 Key = tuple[str | None, str | None]  # These are a participant and a run.
 

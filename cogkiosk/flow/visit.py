@@ -32,12 +32,12 @@ def serve(kiosk: Kiosk, wanted: NextRun | None = None, *, set_up: bool = False) 
     preferences.restore_look(kiosk)
     if set_up:
         yield from first_start(kiosk)
-    kiosk.app.lock(kiosk.policy.locked)
     kiosk.app.idle_limit = IdleWatch(kiosk)
     if not kiosk.present.takes_tests:
         kiosk.send_away()
     opening: Flow[None] | None = _open(kiosk, wanted)
     while True:
+        kiosk.app.lock(kiosk.policy.locked)  # Windows can drop the lock, so each visit renews it.
         try:
             yield from visit(kiosk, opening)
         except HandOver as hand_over:

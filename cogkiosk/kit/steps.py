@@ -20,6 +20,8 @@ Row = Mapping[str, Any]  # Each column holds one kind of `Value`.
 EMPTY: Items = ()
 # Under this key, a stream's row lists a row for each item. Those are scored and exported.
 PARTS = "parts"
+# Under this key, a stored row says how far the time of its press can be off.
+PRESS_ERROR_MS = "press_error_ms"
 
 
 class Choice(NamedTuple):
@@ -123,6 +125,7 @@ class Answer(NamedTuple):
 class Press(NamedTuple):
     choice: Value
     time_ms: float
+    error_ms: float = 0  # Its time may be off by this much, either way.
 
 
 class Heard(NamedTuple):

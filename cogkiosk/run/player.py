@@ -67,6 +67,7 @@ class Player:
         self.flashes: list[MeasuredFlash] = []
         self.stream_flips: list[float] = []  # of the latest stream
         self.device: Device | None = None
+        self.press_error_ms: float | None = None  # This is the largest of the trial's presses.
         self.begun = False  # more than a gap or a fixation has been seen
         self.timed_out = False
         self.ended_by_itself = False  # Its last step took presses until a set time.
@@ -154,20 +155,31 @@ class Player:
             self._reply(self._answer)
 
     def press(
-        self, value: Value, time: float, device: Device | None, pointer: Pointer | None = None
+        self,
+        value: Value,
+        time: float,
+        device: Device | None,
+        pointer: Pointer | None = None,
+        doubt: float = 0,
     ) -> bool:
         """Return False if the press came before the trial had asked for anything."""
         in_time = self._answer is not None or time >= min(self._opened, self._stream_start)
+        error_ms = round(doubt * 1000, 2)
         if self._ask is None:
             if time >= self._stream_start:
-                self._presses.append(Press(value, (time - self._stream_start) * 1000))
-                self.device = device or self.device
+                self._presses.append(Press(value, (time - self._stream_start) * 1000, error_ms))
+                self._note_press(device, error_ms)
         elif self._answer is None and self._opened <= time <= self.deadline:
             self._answer = Answer(value, round((time - self._opened) * 1000, 2), pointer)
-            self.device = device or self.device
+            self._note_press(device, error_ms)
             if self.waiting or self._ask.follows:
                 self._reply(self._answer)
         return in_time
+
+    def _note_press(self, device: Device | None, error_ms: float) -> None:
+        if device:  # A pointer that only moves has none.
+            self.device = device
+            self.press_error_ms = max(self.press_error_ms or 0, error_ms)
 
     def time_up(self) -> None:
         self.timed_out = True

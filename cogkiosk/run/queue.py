@@ -12,7 +12,7 @@ from typing import NamedTuple
 from cogkiosk.display.clock import is_disturbed
 from cogkiosk.i18n.words import Words
 from cogkiosk.kit.lesson import Verdict
-from cogkiosk.kit.steps import Row, Trial, TrialContext
+from cogkiosk.kit.steps import PRESS_ERROR_MS, Row, Trial, TrialContext
 from cogkiosk.kit.task import Condition, Task
 from cogkiosk.run.player import Player
 from cogkiosk.run.practice import PASSED, judge_round
@@ -149,7 +149,8 @@ class TrialQueue:
             outcome = "timeout"
         elif spoiled and self.phase == "test" and not self.counts_spoiled:
             outcome = "dropped_frame"
-        attempt = self._attempt(outcome, player.row)._replace(input=player.device, spoiled=spoiled)
+        row = {**player.row, PRESS_ERROR_MS: player.press_error_ms}
+        attempt = self._attempt(outcome, row)._replace(input=player.device, spoiled=spoiled)
         # Rounded before they are subtracted, so that the intervals add up to the true length.
         flips_us = [round(flip * 1e6) for flip in player.stream_flips]
         if frames := [(after - before) / 1e6 for before, after in pairwise(flips_us)]:

@@ -158,18 +158,19 @@ class TrialScene(Scene):
     def _answer(self, player: Player, event: Event) -> None:
         key = self._key_of(event)
         turn = (1 if event.away else -1) if isinstance(event, Scroll) else None
+        doubt = event.doubt if isinstance(event, KeyPress | Tap | Scroll | Typed) else 0
         choice = next((c for c in self._choices if c.key == key or c.wheel == turn), None)
         if choice:
             device = event.device if isinstance(event, Tap) else "mouse" if turn else "keyboard"
-            in_time = player.press(choice.value, event.time, device)
+            in_time = player.press(choice.value, event.time, device, doubt=doubt)
             if self.surround.tag:
                 self._acknowledge(choice.key, event.time, in_time=in_time)
         elif isinstance(event, Typed) and self.typing:
-            player.press(event.text, event.time, "keyboard")
+            player.press(event.text, event.time, "keyboard", doubt=doubt)
         elif isinstance(event, Tap | Move) and self._pointing:
             pressed = isinstance(event, Tap)
             pointer = Pointer(*self._stage().in_field(event.x, event.y), pressed, event.device)
-            player.press(None, event.time, event.device if pressed else None, pointer)
+            player.press(None, event.time, event.device if pressed else None, pointer, doubt)
 
     def _acknowledge(self, key: str, time: float, *, in_time: bool) -> None:
         self._change(lit=key if in_time else None, note="" if in_time else self._t("Not yet"))

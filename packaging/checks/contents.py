@@ -14,6 +14,7 @@ for system, suffix in (("linux", ""), ("windows", ".exe")):
     folder = work / system / "frozen" / "cogkiosk"
     modules = CArchiveReader(str(folder / f"cogkiosk{suffix}")).open_embedded_archive("PYZ.pyz").toc
     assert not [name for name in modules if name.startswith(("cogkiosk.dev", "scipy.stats"))]
+    assert not list(folder.rglob("freesansbold.ttf")), f"{system}: a GPL font is bundled"
     licences = (folder / "LICENCES.txt").read_text(encoding="utf-8")
     for name in BUNDLED:
         assert f"=\n{name} " in licences, f"{system}: no licence for {name}"

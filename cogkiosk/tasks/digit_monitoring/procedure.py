@@ -11,6 +11,7 @@ from cogkiosk.i18n.words import Words
 from cogkiosk.kit.steps import (
     EMPTY,
     PARTS,
+    PRESS_ERROR_MS,
     Ask,
     Choice,
     Heard,
@@ -142,9 +143,11 @@ def _rows(digits: Sequence[int], heard: Sequence[Heard]) -> list[Row]:
     """A press belongs to the last digit that had appeared, whenever the program noticed it."""
     onsets = [step.onset_ms for step in heard[::2]]  # the last one is the subtest's end
     delays: list[list[float]] = [[] for _ in onsets]
+    errors: list[list[float]] = [[] for _ in onsets]
     for press in (press for step in heard for press in step.presses):
         place = bisect(onsets, press.time_ms) - 1
         delays[place].append(round(press.time_ms - onsets[place], 2))
+        errors[place].append(press.error_ms)
     return [
         {
             "trial": place + 1,
@@ -154,6 +157,7 @@ def _rows(digits: Sequence[int], heard: Sequence[Heard]) -> list[Row]:
             "pressed": int(bool(delays[place])),
             "rt_ms": min(delays[place], default=None),
             "presses_ms": " ".join(map(str, delays[place])),
+            PRESS_ERROR_MS: max(errors[place], default=None),
             "onset_ms": round(onsets[place], 3),
             "offset_ms": round(heard[2 * place + 1].onset_ms, 3),
             "end_ms": round(onsets[place + 1], 3),
