@@ -26,7 +26,7 @@ def case(task, *form):
 
 FORMS = [case(task, form) for task in all_tasks() for form in task.forms]
 FEW_FRAMES = 10  # A slow screen makes a run quicker to simulate.
-BOOKKEEPING = ("block", "trial", "restarts")
+BOOKKEEPING = ("block", "trial", "restarts", "press_error_ms")
 every_form = pytest.mark.parametrize(("task", "form"), FORMS)
 every_task = pytest.mark.parametrize("task", [case(task) for task in all_tasks()])
 

@@ -61,7 +61,12 @@ def test_an_answer_window_spans_screens_and_never_cuts_a_flash_short(store, dela
         return answer._asdict()
 
     (attempt,), onsets = play(store, trial, {"dots": [delay, delay + 0.03]})
-    assert attempt.row == {"choice": "yes", "rt_ms": delay * 1000, "pointer": None}
+    assert attempt.row == {
+        "choice": "yes",
+        "rt_ms": delay * 1000,
+        "pointer": None,
+        "press_error_ms": 0,
+    }
     assert (attempt.flash_frames, attempt.flash_ms) == (12, 200)
     assert dict(onsets)["mask"] - dict(onsets)["dots"] == pytest.approx(0.2)
 
