@@ -7,7 +7,9 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from cogkiosk.progress import CancelledError
+from cogkiosk.run.records import Profile
 from cogkiosk.simulation.simulate import Simulation
+from cogkiosk.storage.profile_rows import INSERT, row_of
 from cogkiosk.storage.store import Store
 from tests.helpers import MEMORY
 
@@ -21,8 +23,15 @@ def sample():
         return run, store.runs.attempts(run)
 
 
+def add_people(store, people):
+    """Each is an ID, a name and a comment. Unlike an import, this lets IDs differ in case alone."""
+    rows = (row_of(Profile(str(uuid.uuid4()), *own)) for own in people)
+    with store.database.transaction() as connection:
+        connection.executemany(f"{INSERT} ON CONFLICT DO NOTHING", rows)
+
+
 def person(store, participant, name="", comment=""):
-    store.profiles.add_all([(participant, name, comment)])
+    add_people(store, [(participant, name, comment)])
     return store.profiles.find(participant)
 
 

@@ -25,6 +25,7 @@ from cogkiosk.storage.retention import compact, expire
 from cogkiosk.storage.store import Store
 from tests.histories import (
     NOON,
+    add_people,
     add_run,
     cancel_at,
     contents,
@@ -124,7 +125,7 @@ def test_a_backup_replaces_nothing_but_a_backup(cli, store, data_dir, usb):
 def test_a_cancelled_backup_leaves_the_earlier_one(store, usb):
     back_up(store, usb / "copy")
     before = files_in(usb)
-    store.profiles.add_all((f"s{n}", "", "") for n in range(5000))
+    add_people(store, ((f"s{n}", "", "") for n in range(5000)))
     for call in (1, 2):  # the second is within SQLite's copying
         with pytest.raises(CancelledError):
             back_up(store, usb / "copy", cancel_at(call))
@@ -230,7 +231,7 @@ def test_rows_that_sqlite_has_moved_leave_no_trace_either(store, data_dir, monke
     monkeypatch.setattr(database, "REBUILT_AT_ONCE_BYTES", 0)
     store.database.write("PRAGMA synchronous = OFF")
     chance = random.Random(1)
-    store.profiles.add_all((f"s{n}", f"name{n}!", "") for n in range(2000))
+    add_people(store, ((f"s{n}", f"name{n}!", "") for n in range(2000)))
     everyone = chance.sample(store.profiles.all(), 2000)
     for profile in everyone:
         store.profiles.save(profile._replace(comment="x" * chance.randrange(200)))
@@ -284,7 +285,7 @@ def test_a_killed_backup_leaves_no_names_behind(store, usb, name):
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 def test_a_rebuild_keeps_its_temporary_copy_in_the_data_folder(store, data_dir, monkeypatch):
     monkeypatch.setattr(database, "REBUILT_AT_ONCE_BYTES", 0)
-    store.profiles.add_all((f"s{n}", "x" * 40, "y" * 200) for n in range(20_000))
+    add_people(store, ((f"s{n}", "x" * 40, "y" * 200) for n in range(20_000)))
     store.profiles.delete(store.profiles.find("s1"))
     temporary = set()
 

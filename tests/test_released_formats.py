@@ -12,7 +12,7 @@ from cogkiosk.dev.driver import Driver
 from cogkiosk.flow.review import review
 from cogkiosk.kit.registry import task_named
 from cogkiosk.run.records import scored_rows
-from cogkiosk.site.pins import hash_code, pin_matches
+from cogkiosk.site.pins import hash_code, whose_pin
 from cogkiosk.site.settings_text import parse_settings
 from cogkiosk.storage.damage import examine
 from cogkiosk.storage.merge import merge
@@ -96,4 +96,4 @@ def test_version_3_opens_whole_with_its_seals_and_its_trusted_time(tmp_path, sto
 def test_version_1_settings():
     settings = parse_settings((RELEASED / "settings-1.toml").read_text(encoding="utf-8"))
     assert (settings.mode, settings.batteries[0].name) == ("clinic", "Intake")
-    assert pin_matches("2468", settings.pin)
+    assert whose_pin("2468", {"staff": settings.pin}) == "staff"

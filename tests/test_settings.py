@@ -7,7 +7,7 @@ from cogkiosk.errors import UserError
 from cogkiosk.files.participants import read_participants
 from cogkiosk.i18n.words import Words
 from cogkiosk.resources import ASSETS
-from cogkiosk.site.pins import hash_pin, pin_matches
+from cogkiosk.site.pins import hash_pin, whose_pin
 from cogkiosk.site.settings import Battery, Settings
 from cogkiosk.site.settings_file import read_settings, write_settings
 from cogkiosk.site.settings_text import PLAIN_KEYS, parse_settings
@@ -77,8 +77,8 @@ def test_whoever_controls_the_folder_resets_the_pin(cli, data_dir, monkeypatch):
     assert "4 to 12 digits" in cli("set-pin").complaint
     assert cli("set-pin").status == 0
     pin_hash = read_settings(data_dir).pin
-    assert pin_matches("8642097", pin_hash)
-    assert not pin_matches("8642098", pin_hash)
+    assert whose_pin("8642097", {"staff": pin_hash}) == "staff"
+    assert whose_pin("8642098", {"staff": pin_hash}) is None
     assert pin_hash != hash_pin("8642097")
     assert not any(b"8642097" in path.read_bytes() for path in data_dir.iterdir())
     assert "takes no --participant" in cli("run", "subitizing", "--participant", "x").complaint

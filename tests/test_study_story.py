@@ -14,6 +14,7 @@ from cogkiosk.site.study import Study, StudyVisit
 from cogkiosk.storage.audit import trail
 from cogkiosk.storage.store import Store
 from tests.helpers import observer, read_csv
+from tests.histories import add_people
 from tests.kiosks import PIN, PIN_HASH, SWITCHING, enter, go, take, unlock
 
 each_device = pytest.mark.parametrize("device", ["touch", "keyboard"])
@@ -279,7 +280,7 @@ def test_thirty_class_pcs_are_merged_in_one_step(tmp_path, usb, device):
 
 
 def test_someone_who_signs_in_sees_only_that_sitting(start, store):
-    store.profiles.add_all([("S1", "Ida Holm", "")])
+    add_people(store, [("S1", "Ida Holm", "")])
     driver = start("clinic", self_sign_in=True, study=Study(consent="I take part."))
     for seed in (1, 2):
         driver.press("Type your ID")
@@ -304,7 +305,7 @@ def protocol(start, store):
     visits = (StudyVisit("One", "Two"), StudyVisit("Later", "Two", 30, 5))
     batteries = (Battery("Two", steps, 0, pin_to_skip=True),)
     driver = start("clinic", batteries=batteries, study=Study("Trial", "Text", visits))
-    store.profiles.add_all([("S1", "Ida", "")])
+    add_people(store, [("S1", "Ida", "")])
     unlock(driver)
     go(driver, "S1", "Start One", "Yes, that is me")
     return driver
@@ -353,7 +354,7 @@ def test_an_unfinished_visit_is_the_default_on_its_own_day_only(protocol, start,
 
 
 def test_a_site_with_no_study_sees_none_of_it(start, store):
-    store.profiles.add_all([("S1", "Ida", "")])
+    add_people(store, [("S1", "Ida", "")])
     driver = start("clinic")
     unlock(driver)
     assert not {"Due", "Needs attention"} & {label.split(":")[0] for label in labels(driver)}
@@ -362,7 +363,7 @@ def test_a_site_with_no_study_sees_none_of_it(start, store):
 
 
 def test_ids_that_differ_only_in_case_stay_apart_and_are_offered_for_joining(start, store):
-    store.profiles.add_all([("C01", "", ""), ("c01", "Ida", "")])
+    add_people(store, [("C01", "", ""), ("c01", "Ida", "")])
     driver = start("clinic")
     unlock(driver)
     assert "Needs attention: 2" in driver.text

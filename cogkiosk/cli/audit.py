@@ -4,14 +4,16 @@ from argparse import Namespace
 from contextlib import closing
 
 from cogkiosk.cli.output import print_json, print_table
-from cogkiosk.cli.site import open_history, person_with
+from cogkiosk.cli.site import open_history
 from cogkiosk.export.columns import AUDIT
 from cogkiosk.storage.audit import trail
 
 
 def main(options: Namespace) -> None:
     with closing(open_history(options)) as store:
-        person = person_with(store, options.participant).id if options.participant else None
+        person = (
+            store.profiles.by_participant(options.participant).id if options.participant else None
+        )
         records = [
             {name: getattr(entry, name) or None for name in AUDIT.columns}
             | {"time": entry.time.isoformat()}

@@ -3,7 +3,6 @@
 from argparse import Namespace
 from contextlib import closing
 from dataclasses import asdict
-from pathlib import Path
 
 from cogkiosk.app import App, show
 from cogkiosk.cli.output import print_json, print_table
@@ -13,7 +12,7 @@ from cogkiosk.display.sdl import SdlDisplay
 from cogkiosk.errors import UserError
 from cogkiosk.export.staging import staged
 from cogkiosk.scenes.timing_check import PROBLEMS, TimingCheck
-from cogkiosk.site.fault_report import fault_report
+from cogkiosk.site.fault_report import fault_report, is_fault_report
 
 
 def main(options: Namespace) -> None:
@@ -27,7 +26,7 @@ def main(options: Namespace) -> None:
         raise UserError("the window was closed before the screen was measured")
     if options.report:
         report = fault_report(data_folder(options), facts, timing, check.intervals)
-        with staged(options.report.parent, _is_a_report, t) as drafts:
+        with staged(options.report.parent, lambda old, draft: is_fault_report(old), t) as drafts:
             drafts.write(options.report.name, report)
 
     frames = frames_for(100, timing.refresh_hz)
@@ -42,8 +41,3 @@ def main(options: Namespace) -> None:
         print(t("Precise timing"))
     figures = {name: value for name, value in record.items() if type(value) in (int, float)}
     print_table([[name, f"{value:.5g}"] for name, value in figures.items()])
-
-
-def _is_a_report(old: Path, draft: Path) -> bool:
-    with old.open("rb") as file:
-        return file.read(14) == draft.read_bytes()[:14]

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from cogkiosk.cli.output import print_json, print_table
-from cogkiosk.cli.site import actor, data_folder, open_history, person_with, terminal_words
+from cogkiosk.cli.site import actor, data_folder, open_history, terminal_words
 from cogkiosk.errors import UserError
 from cogkiosk.files.cells import listed
 from cogkiosk.files.participants import (
@@ -42,12 +42,14 @@ def main(options: Namespace) -> None:
 
 
 def _correct(options: Namespace, store: Store) -> None:
-    corrections, person = Corrections(store, actor(options)), person_with(store, options.id)
+    corrections = Corrections(store, actor(options))
+    person = store.profiles.by_participant(options.id)
     match options.action:
         case "rename":
             person = corrections.rename(person, options.other_id, options.reason)
         case "join":
-            corrections.join(person, person := person_with(store, options.other_id), options.reason)
+            part, person = person, store.profiles.by_participant(options.other_id)
+            corrections.join(part, person, options.reason)
         case "withdraw":
             corrections.withdraw(person, options.reason)
         case "reinstate":

@@ -10,7 +10,6 @@ from cogkiosk.cli.site import (
     actor,
     filters,
     open_history,
-    person_with,
     terminal_words,
     visit_name,
 )
@@ -50,7 +49,7 @@ def _correct(options: Namespace, store: Store, run: Run) -> None:
     elif options.to is None and options.visit is None:
         raise UserError("say where the run goes, with --to, --visit or both")
     else:
-        person = person_with(store, options.to) if options.to else None
+        person = store.profiles.by_participant(options.to) if options.to else None
         corrections.move(run, person, options.visit and visit_name(options, store), options.reason)
 
 

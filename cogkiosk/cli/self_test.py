@@ -24,7 +24,7 @@ from cogkiosk.kit.registry import all_tasks
 from cogkiosk.kit.task import Task
 from cogkiosk.run.records import scored_rows
 from cogkiosk.simulation.simulate import Simulation
-from cogkiosk.site.pins import hash_pin, pin_matches
+from cogkiosk.site.pins import hash_pin, whose_pin
 from cogkiosk.site.settings import Settings
 from cogkiosk.site.settings_file import read_settings, write_settings
 from cogkiosk.storage.damage import description, examine
@@ -123,7 +123,7 @@ def _settings(scratch: Path) -> str:
 
 
 def _pin() -> str:
-    if not pin_matches("2468", hash_pin("2468")):
+    if not whose_pin("2468", {"staff": hash_pin("2468")}):
         raise UserError("a PIN does not match its own hash")
     return "scrypt"
 

@@ -7,11 +7,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from cogkiosk.errors import Cause, UserError
+from cogkiosk.errors import UserError
 from cogkiosk.i18n.catalogues import Languages
 from cogkiosk.i18n.words import Words
 from cogkiosk.kit.task import Task
-from cogkiosk.run.records import Profile
 from cogkiosk.site.settings import Settings
 from cogkiosk.site.settings_file import read_settings
 from cogkiosk.site.study import Study, StudyVisit
@@ -50,12 +49,6 @@ def visit_name(options: Namespace, store: Store) -> str:
         *(StudyVisit(own, "") for own in stored.values() if not study.find(own)),
     )
     return Study(visits=visits).visit(options.visit).name
-
-
-def person_with(store: Store, participant: str) -> Profile:
-    if person := store.profiles.find(participant):
-        return person
-    raise UserError(Cause("there is no participant '{id}'", id=participant))
 
 
 def actor(options: Namespace) -> Actor:

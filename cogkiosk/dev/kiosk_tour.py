@@ -7,10 +7,8 @@ from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
-from cogkiosk.dev.driver import Driver
-from cogkiosk.dev.walk import Shot, Walk
+from cogkiosk.dev.walk import Shot, Walk, installed_kiosk
 from cogkiosk.display.events import Typed
-from cogkiosk.display.virtual import VirtualDisplay
 from cogkiosk.flow.rescue import rescue
 from cogkiosk.i18n.catalogues import Languages
 from cogkiosk.storage.daily_backups import daily_backup
@@ -30,10 +28,7 @@ def kiosk_shots(
         usb = Path(folder, "USB")
         usb.mkdir()
         (usb / "people.csv").write_text(_PEOPLE, encoding="utf-8")
-        display = VirtualDisplay(size)
-        driver = Driver(store, display, language=language, languages=languages, as_installed=True)
-        driver.kiosk.drives, driver.kiosk.looks_after_data = lambda: [usb], False
-        walk = _Walk(driver, easier)
+        walk = _Walk(installed_kiosk(store, usb, size, language, languages), easier)
         yield from walk.library()
         yield from walk.staff()
         yield from walk.clinic()

@@ -7,11 +7,10 @@ from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
-from cogkiosk.dev.driver import MORNING, Driver
+from cogkiosk.dev.driver import MORNING
 from cogkiosk.dev.sample_study import INTAKE, STUDY, add_visit
-from cogkiosk.dev.walk import Shot, Walk
+from cogkiosk.dev.walk import Shot, Walk, installed_kiosk
 from cogkiosk.display.events import Tap
-from cogkiosk.display.virtual import VirtualDisplay
 from cogkiosk.i18n.catalogues import Languages
 from cogkiosk.scenes.text_entry import OTHER_LETTERS
 from cogkiosk.site.pins import hash_pin
@@ -41,10 +40,7 @@ def study_shots(
         _fill(store, usb)
         site = Settings("clinic", pin, language, batteries=(INTAKE,), study=STUDY)
         write_settings(Path(name, "data"), replace(site, staff=(StaffMember("Nurse 1", pin),)))
-        display = VirtualDisplay(size)
-        driver = Driver(store, display, language=language, languages=languages, as_installed=True)
-        driver.kiosk.drives, driver.kiosk.looks_after_data = lambda: [usb], False
-        walk = _Walk(driver, easier)
+        walk = _Walk(installed_kiosk(store, usb, size, language, languages), easier)
         yield from walk.people()
         yield from walk.set_up()
         yield from walk.visit()
@@ -70,7 +66,8 @@ def _fill(store: Store, usb: Path) -> None:
     for n in range(7, 14):
         add_visit(store, people[n], "3 months", MORNING - timedelta(3), _TESTS[:1], n - 6)
     with closing(Store(usb / "room-3")) as other:
-        other.profiles.add_all([("CI-001", "Test Uno", ""), ("C1-003", "Test Three", "")])
+        for participant, name in {"CI-001": "Test Uno", "C1-003": "Test Three"}.items():
+            other.profiles.rename(other.profiles.find_or_add(participant), name)
     (usb / "people.csv").write_text(_LIST, encoding="utf-8")
 
 

@@ -1,12 +1,27 @@
 """Presses through a kiosk's screens, and names the picture of each."""
 
+from pathlib import Path
+
 from cogkiosk.dev.driver import Driver
 from cogkiosk.display.items import Picture
+from cogkiosk.display.virtual import VirtualDisplay
 from cogkiosk.flow.preferences import set_look
+from cogkiosk.i18n.catalogues import Languages
 from cogkiosk.kit.registry import task_named
 from cogkiosk.simulation.simulate import Simulation
+from cogkiosk.storage.store import Store
 
 Shot = tuple[str, Picture]
+
+
+def installed_kiosk(
+    store: Store, usb: Path, size: tuple[int, int], language: str, languages: Languages
+) -> Driver:
+    """A kiosk with one USB drive. It does no upkeep, which would change the pictures."""
+    display = VirtualDisplay(size)
+    driver = Driver(store, display, language=language, languages=languages, as_installed=True)
+    driver.kiosk.drives, driver.kiosk.looks_after_data = lambda: [usb], False
+    return driver
 
 
 class Walk:

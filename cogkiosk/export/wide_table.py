@@ -62,11 +62,12 @@ class WideTable:
     def _add_columns(self, task: Listing, scores: set[str]) -> None:
         dictionary = task.dictionary()
         for score in dictionary.in_order(scores):
-            column, (meaning, unit, _) = _column(task.name, score), dictionary.score(score)
+            column, low, high = _columns(task.name, score)
+            meaning, unit, _ = dictionary.score(score)
             own = {
                 column: Entry(f"{task.title}: {meaning}", unit),
-                f"{column}_low": Entry(f"The lower end of the 95% interval of {column}", unit),
-                f"{column}_high": Entry(f"The upper end of the 95% interval of {column}", unit),
+                low: Entry(f"The lower end of the 95% interval of {column}", unit),
+                high: Entry(f"The upper end of the 95% interval of {column}", unit),
             }
             self.of_tests |= own
             self.numbers.update(own)

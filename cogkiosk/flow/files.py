@@ -1,16 +1,18 @@
-"""Choosing a folder or a file, by touch or keys, without the system's dialogs."""
+"""Choosing a folder or a file, and saving one, without the system's dialogs."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_documents_path
 
 from cogkiosk.app import Flow
-from cogkiosk.flow.dialogs import tell_failure
+from cogkiosk.export.staging import staged
+from cogkiosk.flow.dialogs import tell, tell_failure, work
 from cogkiosk.flow.kiosk import Kiosk
 from cogkiosk.i18n.words import Words, msg
+from cogkiosk.progress import Progress
 from cogkiosk.scenes.chooser import Chooser, Option
 from cogkiosk.ui.canvas import Action
 
@@ -41,6 +43,24 @@ def choose_path(
         if path:  # The drive has gone, and its folder would be made on the computer's own disk.
             yield from tell_failure(t, t(CHECK_THE_DRIVE))
     return None
+
+
+def save_file(kiosk: Kiosk, path: Path, content: Callable[[], bytes]) -> Flow[bool]:
+    """Write a new file, and say how that went. `content` is called on another thread."""
+    t = kiosk.t
+
+    def write(progress: Progress) -> None:
+        with staged(path.parent, lambda old, draft: False, t) as drafts:
+            drafts.write(path.name, content())
+
+    if done := (yield from work(t, t("Saving"), write, t(CHECK_THE_DRIVE))):
+        yield from tell(t, "saved", t("Saved"), str(path) if kiosk.trusted else path.name)
+    return bool(done)
+
+
+def dated_name(kiosk: Kiosk, subject: str) -> str:
+    """The name of something that is saved now. `subject` must be safe in a file's name."""
+    return f"cogkiosk-{subject}-{kiosk.now():%Y-%m-%d-%H%M%S}"
 
 
 def _places(kiosk: Kiosk) -> list[Option]:

@@ -7,13 +7,11 @@ from cogkiosk.app import Flow
 from cogkiosk.export.paper.pdf import Sheet, pdf_bytes
 from cogkiosk.export.paper.printing import print_sheets
 from cogkiosk.export.paper.reports import overview_sheet, sheet_of
-from cogkiosk.export.staging import staged
 from cogkiosk.flow.dialogs import tell, work
-from cogkiosk.flow.files import CHECK_THE_DRIVE, choose_path
+from cogkiosk.flow.files import choose_path, dated_name, save_file
 from cogkiosk.flow.kiosk import Kiosk
 from cogkiosk.flow.presence import Role
 from cogkiosk.i18n.words import Words
-from cogkiosk.progress import Progress
 from cogkiosk.run.records import Profile, Run
 from cogkiosk.scenes.menu import Menu
 from cogkiosk.scenes.take_away import take_away_page
@@ -24,7 +22,6 @@ from cogkiosk.ui.canvas import Action
 def take_away(kiosk: Kiosk, runs: Sequence[Run], history: Sequence[Run]) -> Flow[None]:
     """Offer one QR code and one PDF for these finished runs."""
     t, summaries = kiosk.t, [kiosk.summary(run, history) for run in runs]
-    # The subject goes into the file's name, so it must never be something that a person typed.
     alone = runs[0].task if len(runs) == 1 else None
     subject, title = (alone.name, t(alone.title)) if alone else ("results", t("Your results"))
     actions = [Action(t("Save as PDF"), "save", "1")]
@@ -62,16 +59,8 @@ def save_pdf(
 ) -> Flow[bool]:
     if not (folder := (yield from choose_path(kiosk))):
         return False
-    t, pages = kiosk.t, sheets()
-    path = folder / f"cogkiosk-{subject}-{kiosk.now():%Y-%m-%d-%H%M%S}.pdf"
-
-    def write(progress: Progress) -> None:
-        with staged(path.parent, lambda old, draft: False, t) as drafts:
-            drafts.write(path.name, pdf_bytes(pages, title))
-
-    if done := (yield from work(t, t("Saving"), write, t(CHECK_THE_DRIVE))):
-        yield from tell(t, "saved", t("Saved"), str(path) if kiosk.trusted else path.name)
-    return bool(done)
+    path = folder / f"{dated_name(kiosk, subject)}.pdf"
+    return (yield from save_file(kiosk, path, partial(pdf_bytes, sheets(), title)))
 
 
 def send_to_printer(t: Words, title: str, pages: list[Sheet]) -> Flow[None]:

@@ -13,6 +13,8 @@ from cogkiosk import __version__
 from cogkiosk.display.clock import Timing
 from cogkiosk.site.log import FILE_NAME, OLD_FILE_NAME
 
+_START = b'{\n "cogkiosk":'
+
 
 def fault_report(
     folder: Path, screen: Mapping[str, object], timing: Timing, intervals: Sequence[float]
@@ -28,6 +30,11 @@ def fault_report(
         "log": _log_lines(folder),
     }
     return json.dumps(report, indent=1).encode() + b"\n"
+
+
+def is_fault_report(file: Path) -> bool:
+    with file.open("rb") as opened:
+        return opened.read(len(_START)) == _START
 
 
 def _log_lines(folder: Path) -> list[str]:

@@ -29,10 +29,6 @@ def hash_pin(pin: str, like: str = "") -> str:
     return f"scrypt${salt.hex()}${_scrypt(pin, salt)}"
 
 
-def pin_matches(pin: str, pin_hash: str) -> bool:
-    return whose_pin(pin, {"": pin_hash}) is not None
-
-
 def whose_pin(pin: str, hashes: Mapping[str, str]) -> str | None:
     """`hashes` are by name. Return the first name whose PIN this is."""
     by_salt: dict[str, str] = {}

@@ -11,7 +11,6 @@ from cogkiosk.storage.audit import Actor, append, copy_trail
 from cogkiosk.storage.damage import description, seal
 from cogkiosk.storage.database import Database
 from cogkiosk.storage.details import JOINED, values_of
-from cogkiosk.storage.joins import carry_out_joins
 from cogkiosk.storage.merge_corrections import settle_run
 from cogkiosk.storage.merge_details import DetailsCopier
 from cogkiosk.storage.merge_people import People
@@ -55,8 +54,6 @@ def merge(
                     damaged.append(description(source, run_id))
                 tick()
             findings = _settle(source, target, connection, people, copier.shared)
-            copy_trail(source, connection, people.kept)
-            carry_out_joins(target, connection)  # Entries about a joined record go to its person.
             if actor:
                 detail = ", ".join(f"{fate}: {count}" for fate, count in sorted(fates.items()))
                 append(connection, actor, "merge", detail=detail)
@@ -97,6 +94,8 @@ def _settle(
 ) -> tuple[Finding, ...]:
     """Take in the other kiosk's corrections. Return what staff should know, each thing once."""
     findings = [own for run in shared for own in settle_run(target, connection, people, run)]
+    # The trail comes before the joins, which give a joined record's entries to its person.
+    copy_trail(source, connection, people.kept)
     copier = DetailsCopier(source, target, connection)
     for ours, theirs in people.all_kept():
         copier.take(ours, theirs, people.kept)

@@ -4,9 +4,8 @@ import itertools
 import secrets
 import sqlite3
 import uuid
-from collections.abc import Iterable
 
-from cogkiosk.errors import UserError
+from cogkiosk.errors import Cause, UserError
 from cogkiosk.i18n.words import Words
 from cogkiosk.run.records import Details, Profile
 from cogkiosk.storage.database import Database
@@ -67,17 +66,17 @@ class Profiles:
     def add_visitor(self, code_hash: str) -> Profile:
         return self._add(f"v{secrets.token_hex(6)}", "", code_hash, given=False)
 
-    def add_all(self, people: Iterable[tuple[str, str, str]]) -> int:
-        """Each is an ID, a name and a comment. Returns how many IDs were new."""
-        rows = (row_of(Profile(str(uuid.uuid4()), *person)) for person in people)
-        with self._database.transaction() as connection:
-            return connection.executemany(f"{INSERT} ON CONFLICT DO NOTHING", rows).rowcount
-
     def find(self, participant: str) -> Profile | None:
         """An ID matches whatever its letter case, and an ID that was joined leads to its person."""
         query = f"{_SELECT} WHERE id_key = ? ORDER BY participant != ?, participant LIMIT 1"
         found = self._read(query, id_key(participant), participant)
         return self.whole(found[0]) if found else None
+
+    def by_participant(self, participant: str) -> Profile:
+        """As `find`, for an ID that someone has typed and that must be there."""
+        if profile := self.find(participant):
+            return profile
+        raise UserError(Cause("there is no participant '{id}'", id=participant))
 
     def whole(self, person: Profile) -> Profile:
         """The person whom this record has been joined to, or else the record itself."""

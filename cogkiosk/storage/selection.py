@@ -79,9 +79,8 @@ class Selection:
             "status = ?": self.status,
         }
         chosen = {text: str(value) for text, value in conditions.items() if value is not None}
-        return " AND ".join(["1" if self.with_excluded else "exclusion IS NULL", *chosen]), list(
-            chosen.values()
-        )
+        counted = "1" if self.with_excluded else "exclusion IS NULL"
+        return " AND ".join([counted, *chosen]), list(chosen.values())
 
 
 def select(
@@ -96,9 +95,7 @@ def select(
     """Turn the filters that someone has typed into a selection, or say what is wrong with them."""
     if test is not None and not Selection(store.database, test=test).counts():
         task_named(test)  # This refuses a name that is neither stored nor one of ours.
-    person = store.profiles.find(participant) if participant else None
-    if participant and not person:
-        raise UserError(t("there is no participant '{id}'", id=participant))
+    person = store.profiles.by_participant(participant) if participant else None
     if since and until and since > until:
         raise UserError(t("the first day is after the last"))
     return Selection(store.database, person.id if person else None, test, since, until, visit=visit)

@@ -44,7 +44,7 @@ from cogkiosk.storage.restore import restore
 from cogkiosk.storage.store import Store
 from cogkiosk.storage.trusted_time import confirm_date
 from tests.helpers import MEMORY
-from tests.histories import NOON, sample
+from tests.histories import NOON, add_people, sample
 
 DAY, YEAR = timedelta(days=1), timedelta(days=365)
 RETENTION_DAYS = (40, 90, 0)
@@ -120,7 +120,7 @@ class Kiosks(RuleBasedStateMachine):
     @rule(n=any_kiosk, id_=st.sampled_from(["S1", "S2"]), name=st.sampled_from(["", *PEOPLE]))
     def enrol(self, n, id_, name):
         steps["enrol"] += 1
-        self.sites[n].store.profiles.add_all([(id_, name, "")])
+        add_people(self.sites[n].store, [(id_, name, "")])
 
     @rule(n=any_kiosk, place=any_place, name=st.sampled_from(["", *PEOPLE]))
     def take_a_test(self, n, place, name):

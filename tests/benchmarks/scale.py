@@ -19,6 +19,7 @@ from cogkiosk.storage.damage import examine
 from cogkiosk.storage.retention import compact, expire
 from cogkiosk.storage.rows import columns
 from cogkiosk.storage.store import Store, open_checked
+from tests.histories import add_people
 
 _SAMPLES = ["change-detection", *["task-switching"] * 19]
 _RUNS_A_PERSON = 5
@@ -40,7 +41,7 @@ def build(folder: Path, size: int) -> None:
     with closing(Store(folder)) as store:
         for seed, test in enumerate(_SAMPLES):
             Simulation(task_named(test), participant="guest").run(store, seed)
-        store.profiles.add_all((f"S{n:05}", f"Ľuboš Ørsted {n}", "") for n in range(people))
+        add_people(store, ((f"S{n:05}", f"Ľuboš Ørsted {n}", "") for n in range(people)))
         owner = f"iif(n % {max(2, size // _REGULAR_RUNS)} = 0, 1, 2 + n % {people})"
         when = f"strftime('%Y-%m-%dT%H:%M:%SZ', '{MORNING.date()}', (n - {size}) || '0 minutes')"
         new = {

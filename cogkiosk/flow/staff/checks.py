@@ -1,16 +1,12 @@
 """Checking this computer: its timing, its keys and touch screen, and its screen's size."""
 
 from cogkiosk.app import Flow, show
-from cogkiosk.export.staging import staged
-from cogkiosk.flow.dialogs import tell, work
 from cogkiosk.flow.fields import Field
-from cogkiosk.flow.files import CHECK_THE_DRIVE, choose_path
+from cogkiosk.flow.files import choose_path, dated_name, save_file
 from cogkiosk.flow.kiosk import Kiosk
 from cogkiosk.flow.set_up import check_screen
-from cogkiosk.flow.staff.exporting import time_stamp
 from cogkiosk.flow.staff.frame import Section, section_page, show_items
 from cogkiosk.flow.staff.setting_items import field_item, number_item, switch_item
-from cogkiosk.progress import Progress
 from cogkiosk.scenes.checks import Calibration, InputCheck
 from cogkiosk.scenes.lists import Item
 from cogkiosk.scenes.timing_check import TimingCheck
@@ -77,14 +73,7 @@ def _save_report(kiosk: Kiosk) -> Flow[None]:
     if not (folder := (yield from choose_path(kiosk))):
         return
     report = fault_report(kiosk.folder, display.facts(), timing, check.intervals)
-    path = folder / f"cogkiosk-report-{time_stamp(kiosk)}.json"
-
-    def write(progress: Progress) -> None:
-        with staged(folder, lambda old, draft: False, t) as drafts:
-            drafts.write(path.name, report)
-
-    if (yield from work(t, t("Saving"), write, t(CHECK_THE_DRIVE))):
-        yield from tell(t, "saved", t("Saved"), str(path))
+    yield from save_file(kiosk, folder / f"{dated_name(kiosk, 'report')}.json", lambda: report)
 
 
 def _calibrate(kiosk: Kiosk) -> Flow[None]:

@@ -8,7 +8,7 @@ from cogkiosk.export import redcap_export
 from cogkiosk.export.exporting import export, writers
 from cogkiosk.export.writer import Request
 from cogkiosk.flow.dialogs import ask, on_own_store, tell, work
-from cogkiosk.flow.files import CHECK_THE_DRIVE, choose_path
+from cogkiosk.flow.files import CHECK_THE_DRIVE, choose_path, dated_name
 from cogkiosk.flow.kiosk import Kiosk
 from cogkiosk.flow.staff.frame import Section, section_page, show_items
 from cogkiosk.flow.staff.notices import read_notices
@@ -48,15 +48,14 @@ def export_as(kiosk: Kiosk, format_name: str, names: bool) -> Flow[None]:
         return
     if not (folder := (yield from choose_path(kiosk))):
         return
-    out = folder / f"cogkiosk-{format_name}-{time_stamp(kiosk)}"
+    out = folder / dated_name(kiosk, format_name)
     request = Request(format_name, out, names, t=t, paper=site.paper, site=site)
     request = replace(request, record_id=record_id, today=kiosk.now().date())
     job = on_own_store(kiosk, lambda store, progress: export(store, request, progress))
     if done := (yield from work(t, t("Saving"), job, t(CHECK_THE_DRIVE))):
         kiosk.note("export", request.description)
-        count = [t("Runs: {count}", count=t.number(done.result.runs))] * writers()[
-            format_name
-        ].of_runs
+        of_runs = writers()[format_name].of_runs
+        count = [t("Runs: {count}", count=t.number(done.result.runs))] if of_runs else []
         yield from tell(t, "saved", t("Saved"), *count, *done.result.remarks[:3], str(out))
         yield from read_notices(kiosk, only=["damaged-run"])
 
@@ -70,7 +69,3 @@ def _ask_for_record_id(kiosk: Kiosk) -> Flow[str]:
     if name:
         database.remember(_RECORD_ID, name)
     return name or ""
-
-
-def time_stamp(kiosk: Kiosk) -> str:
-    return f"{kiosk.now():%Y-%m-%d-%H%M%S}"

@@ -6,10 +6,9 @@ from cogkiosk.app import Flow
 from cogkiosk.errors import told
 from cogkiosk.export.drafts import file_safe
 from cogkiosk.flow.dialogs import on_own_store, tell, tell_failure, work
-from cogkiosk.flow.files import CHECK_THE_DRIVE, choose_path
+from cogkiosk.flow.files import CHECK_THE_DRIVE, choose_path, dated_name
 from cogkiosk.flow.kiosk import Kiosk
 from cogkiosk.flow.profiles import delete_profile
-from cogkiosk.flow.staff.exporting import time_stamp
 from cogkiosk.flow.staff.frame import Section, section_page, show_items
 from cogkiosk.flow.staff.notices import read_notices
 from cogkiosk.flow.staff.person import show_person
@@ -56,7 +55,7 @@ def _back_up(kiosk: Kiosk) -> Flow[None]:
         return
     # Thirty PCs may save into one folder in the same second.
     t, name = kiosk.t, file_safe(kiosk.actor().kiosk)
-    file = folder / f"cogkiosk-backup-{time_stamp(kiosk)}-{name}.sqlite3"
+    file = folder / f"{dated_name(kiosk, 'backup')}-{name}.sqlite3"
     job = on_own_store(kiosk, lambda store, progress: back_up(store, file, progress))
     if (yield from work(t, t("Saving"), job, t(CHECK_THE_DRIVE))):
         kiosk.note("backup")
