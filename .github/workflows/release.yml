@@ -77,6 +77,12 @@ jobs:
       - run: python -m PyInstaller -y packaging/cogkiosk.spec
       - if: runner.os == 'Windows'
         run: dist/cogkiosk/cogkiosk.exe self-test
+      - if: runner.os == 'Windows'
+        name: Focus, keys, remote display, drives, a backup's rights and a network path
+        run: python packaging/checks/on_windows.py
+      - if: runner.os == 'Windows'
+        name: No GPL font is bundled
+        run: test -z "$(find dist -name freesansbold.ttf)"
       - if: runner.os == 'macOS'
         run: |
           dist/cogkiosk.app/Contents/MacOS/cogkiosk self-test

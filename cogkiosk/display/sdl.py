@@ -33,6 +33,7 @@ from cogkiosk.display.sound import Audio
 from cogkiosk.display.window_lock import WindowLock
 from cogkiosk.display.window_system import (
     gl_swaps_freely,
+    leftmost_screen,
     renderer_name,
     resume_screen_saver,
     server_connection,
@@ -75,14 +76,19 @@ class SdlDisplay:
         try:
             desktops = pygame.display.get_desktop_sizes()
             self._screen = screen - 1 if screen <= len(desktops) else 0
+            # cage stretches a full screen over all monitors, but lets a window keep a largest
+            # size, at the left edge. Its own `-m last` crashes in Debian 12.
+            if in_cage := os.environ.get("XDG_CURRENT_DESKTOP") == "cage":
+                self._screen = leftmost_screen()
             desktop = desktops[self._screen]
             size = (min(desktop[0], _WINDOWED_SIZE[0]), min(desktop[1], _WINDOWED_SIZE[1]))
             self._window = pygame.Window(
                 "cogkiosk",
                 size if windowed else desktop,
                 position=(pygame.WINDOWPOS_CENTERED | self._screen,) * 2,
-                fullscreen_desktop=not windowed,
-                resizable=windowed,
+                fullscreen_desktop=not (windowed or in_cage),
+                borderless=in_cage,
+                resizable=windowed or in_cage,  # SDL limits the size only of such a window.
                 allow_high_dpi=True,
                 # The renderer makes the window anew, and X11 waits 0.1 s each time it is shown.
                 hidden=sys.platform == "linux",
@@ -90,6 +96,8 @@ class SdlDisplay:
             self._window.set_icon(pygame.image.load(io.BytesIO(ICON.read_bytes())))
             if windowed:
                 self._window.minimum_size = _SMALLEST_WINDOW
+            if in_cage:
+                self._window.maximum_size = desktop
             self._renderer = Renderer(self._window, vsync=True)
             self._window.show()
         except (pygame.error, sdl_error) as error:

@@ -48,6 +48,15 @@ def start_video(*, windowed: bool) -> None:
         raise UserError(_NO_SCREEN)
 
 
+def leftmost_screen() -> int:
+    def left_edge(screen: int) -> int:
+        bounds = (ctypes.c_int * 4)()
+        sdl_library().SDL_GetDisplayBounds(screen, bounds)
+        return int(bounds[0])
+
+    return min(range(pygame.display.get_num_displays()), key=left_edge)
+
+
 def _sdl_window(sdl: ctypes.CDLL, window: pygame.Window) -> ctypes.c_void_p:
     sdl.SDL_GetWindowFromID.restype = ctypes.c_void_p
     return ctypes.c_void_p(sdl.SDL_GetWindowFromID(window.id))

@@ -26,8 +26,12 @@ self_test() {
   PYTHONPATH=$root "$python" -B "$packaging/checks/self_test_report.py" <<<"$report"
 }
 
+# start_screen [SIZE]
+# shellcheck disable=SC2120
 start_screen() {
-  Xvfb -displayfd 3 -screen 0 1280x720x24 -noreset -nolisten tcp 3>"$scratch/display" 2>/dev/null &
+  rm -f "$scratch/display"
+  Xvfb -displayfd 3 -screen 0 "${1:-1280x720}x24" -noreset -nolisten tcp \
+    3>"$scratch/display" 2>/dev/null &
   screen=$!
   for _ in $(seq 600); do [ -s "$scratch/display" ] || sleep 0.1; done
   DISPLAY=:$(cat "$scratch/display")
@@ -40,3 +44,6 @@ stop_screen() { [ -z "${screen:-}" ] || kill "$screen"; }
 window() {
   "$python" -B "$packaging/checks/window.py" "$1" "$2" "$shots/$(basename "$0")-$1.png" "${@:3}"
 }
+
+# clinic STAGE DATA ITS_NAME_THERE COMMAND...
+clinic() { "$python" -B "$packaging/checks/upgrade.py" "$1" "$2" "$shots/$(basename "$0").png" "${@:3}"; }
