@@ -10,7 +10,7 @@ from pathlib import Path
 from screen import picture, running, skip_set_up, wait_for, xdotool
 
 WIDTH, HEIGHT = 1024, 768  # This is the size that wlroots gives each monitor.
-ACCENT = (0x0B, 0x5F, 0x6B)
+ACCENT, ERROR_BOX = (0x0B, 0x5F, 0x6B), (56, 54, 53)
 
 data, shot = map(Path, sys.argv[1:3])
 command = sys.argv[3:]
@@ -21,16 +21,19 @@ def two_monitors() -> list[str]:
     return windows if len(windows) == 2 else []
 
 
-def shows_home() -> bool:
-    """No other screen has as much of the accent colour as its wide button."""
-    counts = {colour: count for count, colour in picture().getcolors(2**24)}
-    return counts.get(ACCENT, 0) > 40_000
+def pixels_of(colour: tuple[int, int, int]) -> int:
+    return sum(count for count, own in picture().getcolors(2**24) if own == colour)
 
 
-def wait_for_home() -> None:
+def show(what: str, colour: tuple[int, int, int], least_pixels: int) -> None:
+    """Set the monitors side by side, and wait until they have this much of a colour."""
     _, second = wait_for("two monitors", two_monitors)
-    xdotool("windowmove", "--sync", second, str(WIDTH), "0")  # It opens on top of the first.
-    wait_for("the home screen", shows_home)
+    xdotool("windowmove", "--sync", second, str(WIDTH), "0")
+    wait_for(what, lambda: pixels_of(colour) >= least_pixels)
+
+
+def show_home() -> None:
+    show("the home screen's wide button", ACCENT, 40_000)
 
 
 def process_of(session: subprocess.Popen[bytes], name: str) -> int:
@@ -40,7 +43,7 @@ def process_of(session: subprocess.Popen[bytes], name: str) -> int:
 
 skip_set_up(data)
 with running(command) as session:
-    wait_for_home()
+    show_home()
     time.sleep(2)  # cage asks for the width of both monitors only after the first frame.
     (home := picture()).save(shot)
     assert home.getbbox() == (0, 0, WIDTH, HEIGHT), "the second monitor should be black"
@@ -50,6 +53,10 @@ with running(command) as session:
     assert session.wait(60) == 128 + signal.SIGTERM, "cogkiosk's status was lost"
 
 with running(command) as session:
-    wait_for_home()
+    show_home()
     os.kill(process_of(session, "cage"), signal.SIGKILL)
     assert session.wait(60) == 1, "systemd would not start a crashed cage again"
+
+(data / "settings.toml").write_text('mode = "circus"', encoding="utf-8")
+with running(command):
+    show("the box that names a faulty setting", ERROR_BOX, 10_000)
