@@ -76,8 +76,8 @@ class SdlDisplay:
         try:
             desktops = pygame.display.get_desktop_sizes()
             self._screen = screen - 1 if screen <= len(desktops) else 0
-            # cage stretches a full screen over all monitors, but lets a window keep a largest
-            # size, at the left edge. Its own `-m last` crashes in Debian 12.
+            # cage would stretch a full screen over all monitors, and its `-m last` crashes in
+            # Debian 12. A window that limits its own size stays on the leftmost monitor.
             if in_cage := os.environ.get("XDG_CURRENT_DESKTOP") == "cage":
                 self._screen = leftmost_screen()
             desktop = desktops[self._screen]

@@ -129,7 +129,7 @@ def _print_dot_checks(outcomes: Sequence[Sequence[Outcome]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=2000, help="for each case")
+    parser.add_argument("--runs", type=int, default=1000, help="for each case")
     parser.add_argument("tests", nargs="*", metavar="TEST", help="default: all")
     runs, tests = (options := parser.parse_args()).runs, options.tests
     print("| Test | Form | Observer | Median | Bias | Coverage | Width | Withheld |")

@@ -4,7 +4,9 @@ The clock is virtual and flips do not wait. Every stimulus is turned into textur
 drawn and presented, and so is one picture of the trials in every 20 seconds.
 """
 
+import _sqlite3
 import argparse
+import ctypes
 import gc
 import json
 import os
@@ -38,19 +40,37 @@ _SLOWEST_PRECISE_HZ = 50  # the fewest frames to step through
 class Sample(NamedTuple):
     visits: int
     memory_mb: float
+    heap_in_use_mb: float
+    heap_free_mb: float
+    sqlite_mb: float
+    python_blocks: int
     objects: int
     textures: int
     files: int
     threads: int
 
 
+class _Heap(ctypes.Structure):
+    """This is glibc's mallinfo2."""
+
+    _names = "arena ordblks smblks hblks hblkhd usmblks fsmblks uordblks fordblks keepcost"
+    _fields_ = [(name, ctypes.c_size_t) for name in _names.split()]
+
+
 def sample(visits: int) -> Sample:
     gc.collect()
     alive = gc.get_objects()
     pages = int(Path("/proc/self/statm").read_text().split()[1])
+    ask_heap = ctypes.CDLL(None).mallinfo2
+    ask_heap.restype = _Heap
+    heap = ask_heap()
     return Sample(
         visits,
         round(pages * os.sysconf("SC_PAGE_SIZE") / 1e6, 1),
+        round((heap.uordblks + heap.hblkhd) / 1e6, 1),
+        round(heap.fordblks / 1e6, 1),
+        round(ctypes.CDLL(_sqlite3.__file__).sqlite3_memory_used() / 1e6, 2),
+        sys.getallocatedblocks(),
         len(alive),
         sum(type(thing).__name__ == "Texture" for thing in alive),
         len(list(Path("/proc/self/fd").iterdir())),
@@ -169,8 +189,8 @@ def soak(visits: int, every: int, seed: int, *, repeat: bool) -> Iterator[Sample
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--visits", type=int, default=500)
-    parser.add_argument("--every", type=int, default=50, help="visits between measurements")
+    parser.add_argument("--visits", type=int, default=1000)
+    parser.add_argument("--every", type=int, default=100, help="visits between measurements")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--repeat", action="store_true", help="the same visits each time")
     options = parser.parse_args()
