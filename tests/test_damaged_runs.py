@@ -124,6 +124,23 @@ def test_an_edit_through_sql_is_no_damage(history, cli, tmp_path):
 
 
 @pytest.mark.parametrize(
+    "swap",
+    [
+        "UPDATE attempts SET frames = 0 WHERE data LIKE '%two%' AND number = 9",
+        "UPDATE attempts SET spoiled = x'' WHERE data LIKE '%two%' AND number = 9",
+        "UPDATE runs SET resumed = x'' WHERE rowid = 2",
+    ],
+)
+def test_a_zero_and_an_empty_blob_are_told_apart(history, cli, tmp_path, swap):
+    """They differ by one bit in the file. The seals are put back, as such a flip leaves them."""
+    keep = "CREATE TEMP TABLE old AS SELECT id, seal, trials_seal FROM runs"
+    put_back = "UPDATE runs SET seal = old.seal, trials_seal = old.trials_seal FROM old"
+    execute(history[0], f"{keep}; {swap}; {put_back} WHERE old.id = runs.id")
+    merged = cli("merge", history[0], "--data-dir", tmp_path / "other", "--json")
+    assert (merged.records[0]["added"], list(history[1])[1] in merged.err) == (2, True)
+
+
+@pytest.mark.parametrize(
     "script",
     [
         "UPDATE runs SET scores = '{' WHERE rowid = 2",

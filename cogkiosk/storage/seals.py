@@ -6,7 +6,7 @@ fires a trigger that lifts the seal, so an edit, by any program, never looks lik
 
 import sqlite3
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import itemgetter
 from typing import Any
 
@@ -36,11 +36,22 @@ def row_seal(run: sqlite3.Row | Mapping[str, Any]) -> int:
 def trials_seal(history: Reader, run: str, attempts: Iterable[sqlite3.Row]) -> int:
     query = "SELECT attempt, wav FROM recordings WHERE run = ? ORDER BY attempt"
     recordings = history.read(query, run, at_once=1)  # They are large.
-    return _checksum(recordings, _checksum(attempts))
+    return _checksum(_digested(recordings, "wav"), _checksum(_digested(attempts, "frames")))
 
 
-def _checksum(rows: Iterable[Sequence[Any] | sqlite3.Row], checksum: int = 0) -> int:
+def _digested(rows: Iterable[sqlite3.Row], blob: str) -> Iterator[list[Any]]:
+    """Put a checksum in place of each row's blob.
+
+    That of an empty blob is 0, and one flipped bit turns an empty blob into a 0 or back. So only
+    this column is digested, and only if it still holds a blob.
+    """
     for row in rows:
-        values = [zlib.crc32(value) if type(value) is bytes else value for value in row]
-        checksum = zlib.crc32(ascii(values).encode(), checksum)
+        values, place = list(row), row.keys().index(blob)
+        values[place] = zlib.crc32(values[place]) if type(values[place]) is bytes else None
+        yield values
+
+
+def _checksum(rows: Iterable[Sequence[Any]], checksum: int = 0) -> int:
+    for row in rows:
+        checksum = zlib.crc32(ascii(list(row)).encode(), checksum)
     return checksum

@@ -8,11 +8,13 @@ import gzip
 import io
 import shutil
 import tempfile
+import uuid
 from collections import Counter
 from contextlib import closing, redirect_stderr, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
 from cogkiosk import cli
 from cogkiosk.kit.registry import task_named
@@ -26,7 +28,10 @@ TESTS = ["task-switching", "subitizing", "change-detection", "digit-monitoring",
 
 
 def fresh_history(folder):
-    with closing(Store(folder)) as store:
+    """The UUIDs decide where the rows lie, so they are seeded, or no flip could be repeated."""
+    random = Random(0)
+    seeded = patch("uuid.uuid4", lambda: uuid.UUID(int=random.getrandbits(128), version=4))
+    with seeded, closing(Store(folder)) as store:
         for seed, test in enumerate(TESTS):
             person = {"participant": f"S{seed % 3}", "name": f"Ľuboš {seed % 3}"}
             Simulation(task_named(test), **person).run(store, seed)
