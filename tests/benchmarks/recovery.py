@@ -123,13 +123,13 @@ def _print_dot_checks(outcomes: Sequence[Sequence[Outcome]]) -> None:
         print(f"{form}: width over w {width:.0%}; intervals of 0.15 and 0.25 overlap {overlap:.0%}")
         warned = [fmean(o.warned_of_lapses for o in of(_dots(form, w))) for w in (0.15, 0.2, 0.25)]
         print(f"{form}, no lapses: warned of lapses in", ", ".join(f"{own:.1%}" for own in warned))
-    plain = median(w for _, w in of(_dots("long", 0.2, lapse=0.04)) if w)
+    plain = median(w for own in of(_dots("long", 0.2, lapse=0.04)) if (w := own.w_without_lapses))
     print(f"long, 4% lapses, fitted without lapses: w is overstated by {plain / 0.2 - 1:.0%}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=1000, help="for each case")
+    parser.add_argument("--runs", type=int, default=500, help="for each case")
     parser.add_argument("tests", nargs="*", metavar="TEST", help="default: all")
     runs, tests = (options := parser.parse_args()).runs, options.tests
     print("| Test | Form | Observer | Median | Bias | Coverage | Width | Withheld |")

@@ -35,21 +35,20 @@ def markdown(samples: Samples, versions: Sequence[str], presses: int) -> str:
         measure: str,
         summary: Callable[[Sequence[float]], float],
         decimals: int,
-        target: str = "",
         *,
         compared: bool = True,
     ) -> str:
         own, *peers = values = [summary(column[measure]) for column in columns]
         ratios = [f"{own / peer:.2f}" if compared and peer else "" for peer in peers]
-        return _row(label, *(f"{value:,.{decimals}f}" for value in values), *ratios, target)
+        return _row(label, *(f"{value:,.{decimals}f}" for value in values), *ratios)
 
-    def key_rows(job: str, label: str, sd_target: str, cpu_target: str = "") -> list[str]:
+    def key_rows(job: str, label: str) -> list[str]:
         return [
-            row(f"{label}: SD of the key-time error, ms", job, pstdev, 3, sd_target),
+            row(f"{label}: SD of the key-time error, ms", job, pstdev, 3),
             row("its interquartile range, ms", job, _spread, 3),
             row("its mean, ms", job, fmean, 2, compared=False),
             row(f"presses lost, of {presses}", job, lambda e: presses - len(e), 0, compared=False),
-            row("CPU, % of a core", f"{job} cpu", _percent, 1, cpu_target),
+            row("CPU, % of a core", f"{job} cpu", _percent, 1),
         ]
 
     def flash_rows(hz: int) -> list[str]:
@@ -68,14 +67,14 @@ def markdown(samples: Samples, versions: Sequence[str], presses: int) -> str:
 
     names = (f"{name} {version}" for name, version in zip(_PROGRAMS, versions, strict=True))
     lines = [
-        _row("", *names, "÷ PsychoPy", "÷ Expyriment", "Target"),
-        "|---" * 7 + "|",
-        *key_rows("still", "still picture", "÷ PsychoPy ≤ 1", "< 15"),
-        *key_rows("flipping", "flipping at 60 Hz", "< 0.6"),
+        _row("", *names, "÷ PsychoPy", "÷ Expyriment"),
+        "|---" * 6 + "|",
+        *key_rows("still", "still picture"),
+        *key_rows("flipping", "flipping at 60 Hz"),
         *flash_rows(60),
         *flash_rows(144),
-        row("start to first frame, s", "start", median, 2, "ratios ≤ 0.125 and 0.5"),
-        row("peak memory, MB", "memory", median, 0, "÷ PsychoPy ≤ 0.6"),
+        row("start to first frame, s", "start", median, 2),
+        row("peak memory, MB", "memory", median, 0),
         row("installed, MB", "installed", median, 0),
         "",
         f"On the still picture, PsychoPy's best keyboard was {keyboards[best]}."
