@@ -2,18 +2,14 @@
 
 import math
 from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import combinations
 from pathlib import Path
 from statistics import NormalDist, fmean
 
-import numpy as np
-import pygame
 import pytest
-import zxingcpp
 
 from cogkiosk.display.items import Box, Picture, Text
-from cogkiosk.display.snapshot import render
 from cogkiosk.i18n.catalogues import Languages
 from cogkiosk.i18n.words import Words
 from cogkiosk.kit.registry import all_tasks, task_named
@@ -30,6 +26,7 @@ from cogkiosk.ui import theme
 from cogkiosk.ui.canvas import Action
 from tests.benchmarks.false_alarms import CASES, on_some_day, one_test, told_rate
 from tests.helpers import MEMORY, observer, result_without_a_screen
+from tests.scanner import scan_screen
 from tests.test_layout import faults
 from tests.test_pdf import battery, earlier_runs, taken
 
@@ -180,17 +177,22 @@ def test_the_qr_code_holds_the_text_beside_it(language, size):
     for own in [*([one] for one in summaries), summaries]:
         shown = picture_of(take_away_page(t, own, ACTIONS), size)
         assert list(faults(shown, size)) == []
-        pixels = pygame.surfarray.array3d(render(shown, size)).swapaxes(0, 1)
-        (code,) = zxingcpp.read_barcodes(np.ascontiguousarray(pixels))
-        assert code.text.replace("\n", " ") in text_of(shown)
-        assert all(t(summary.listing.title) in code.text for summary in own)
-        assert t(NOT_MEDICAL) in code.text
-        assert "Ľuboš" not in code.text
+        scanned = scan_screen(shown, size)
+        assert scanned.replace("\n", " ") in text_of(shown)
+        assert all(t(summary.listing.title) in scanned for summary in own)
+        assert t(NOT_MEDICAL) in scanned
+        assert "Ľuboš" not in scanned
         modules = [i.rect for i in shown.items if isinstance(i, Box) and i.colour == "#000000"]
         assert all(
             rect.h >= (2 if own[1:] else 4) and all(edge % 1 == 0 for edge in rect)
             for rect in modules
         )
+
+
+def test_a_qr_code_with_a_row_that_looks_like_a_striped_barcode_scans():
+    run = replace(taken("task-switching").run, started=datetime(2026, 12, 29, 7, 16, tzinfo=UTC))
+    shown = picture_of(take_away_page(Words(), [Summary(Words(), run)], ACTIONS), (600, 1024))
+    assert "Dec 29, 2026, 7:16" in scan_screen(shown, (600, 1024))
 
 
 def test_the_qr_text_gives_the_interval_or_the_reason_for_none():

@@ -1,17 +1,12 @@
 """A library and a clinic, through the real loop, by touch alone and by keyboard alone."""
 
-import io
 import json
 import re
 from datetime import timedelta
 
-import pygame
 import pypdfium2
 import pytest
-import zxingcpp
-from PIL import Image
 
-from cogkiosk.display import snapshot
 from cogkiosk.display.events import WindowEvent
 from cogkiosk.display.items import Box, Text
 from cogkiosk.errors import UserError
@@ -29,6 +24,7 @@ from cogkiosk.storage.selection import Selection
 from cogkiosk.ui.look import Look
 from tests.helpers import last_run, observer, read_csv
 from tests.kiosks import GLANCE, PIN, SWITCHING, enter, go, keep, take, unlock
+from tests.scanner import scan_screen
 
 each_device = pytest.mark.parametrize("device", ["touch", "keyboard"])
 
@@ -61,11 +57,9 @@ def test_a_day_in_the_library(start, store, data_dir, device):
     cost = f"{last_run(driver.kiosk.store).scores[SWITCHING.headline.score].value:.0f}"
     assert (list(store.runs.all()), "change since" in driver.text) == ([], False)
     driver.press("Take it with you")
-    png = io.BytesIO()
-    pygame.image.save(snapshot.render(driver.picture, driver.display.size), png, "png")
-    (scanned,) = zxingcpp.read_barcodes(Image.open(png))
-    assert "Switching rules" in scanned.text
-    assert cost in scanned.text
+    scanned = scan_screen(driver.picture, driver.display.size)
+    assert "Switching rules" in scanned
+    assert cost in scanned
     driver.press("Back")
     code = keep(driver)
     assert code.encode() not in all_bytes(data_dir)

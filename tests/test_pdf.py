@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import pypdfium2
 import pytest
-import zxingcpp
 
+from cogkiosk.dev.driver import MORNING
 from cogkiosk.display.items import Picture, Text, placed
 from cogkiosk.errors import UserError
 from cogkiosk.export.paper import printing
@@ -29,6 +29,7 @@ from cogkiosk.simulation.simulate import Simulation
 from cogkiosk.storage.store import Store
 from cogkiosk.system.printers import can_print
 from tests.helpers import MEMORY
+from tests.scanner import scan
 from tests.test_layout import faults
 
 TYPED = '=1+2 <b> ../x Ľuboš "Ø" (a\\b) &amp; {x}'
@@ -52,7 +53,8 @@ class Taken(NamedTuple):
 def _taken(test, form, **observer):
     with closing(Store(None)) as store:
         run = Simulation(task_named(test), form, observer, refresh_hz=10).run(store, seed=1).run
-        return Taken(run, store.runs.attempts(run))
+        # The time is printed, so the real one would make every page differ from minute to minute.
+        return Taken(replace(run, started=MORNING, last_active=MORNING), store.runs.attempts(run))
 
 
 def earlier_runs(task, run, count=6):
@@ -131,8 +133,7 @@ def test_a_printed_code_can_be_read_by_eye_and_by_phone():
     sheet = code_sheet(Words(), "12345678901", "A4")
     assert "12345678901" in checked_text(sheet)
     (page,) = pypdfium2.PdfDocument(pdf_bytes([sheet], ""))
-    (scanned,) = zxingcpp.read_barcodes(page.render(scale=2).to_pil())
-    assert "1234 5678 901" in scanned.text
+    assert "1234 5678 901" in scan(page.render(scale=2).to_pil())
 
 
 def test_a_pdf_has_a_page_for_each_sheet_and_only_its_own_font():
