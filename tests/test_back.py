@@ -1,6 +1,7 @@
 """Back from any page returns to the page that led to it. This presses every button to see."""
 
 import shutil
+import threading
 from collections import deque
 from contextlib import closing, contextmanager
 
@@ -12,6 +13,7 @@ from cogkiosk.flow.presence import Role
 from cogkiosk.flow.staff.frame import Section
 from cogkiosk.site.settings import Battery, Settings
 from cogkiosk.site.settings_file import write_settings
+from cogkiosk.storage.daily_backups import daily_backups
 from cogkiosk.storage.store import Store
 from tests.helpers import take_test
 from tests.kiosks import PIN_HASH, SWITCHING, go, unlock
@@ -34,8 +36,9 @@ def kiosk_on_a_copy(folder, begin):
     copy = folder.with_name("copy")
     shutil.rmtree(copy, ignore_errors=True)
     with closing(Store(shutil.copytree(folder, copy))) as store:
-        driver = Driver(store, VirtualDisplay(refresh_hz=20), device="touch", as_installed=True)
-        driver.kiosk.looks_after_data, driver.kiosk.drives = False, lambda: [folder.parent / "USB"]
+        display = VirtualDisplay(refresh_hz=20)
+        driver = Driver(store, display, device="touch", as_installed=True, upkeep=False)
+        driver.kiosk.drives = lambda: [folder.parent / "USB"]
         begin(driver)
         yield driver
         driver.app.quit()
@@ -96,6 +99,16 @@ def folder(data_dir, tmp_path):
     with closing(Store(data_dir)) as store:
         take_test(Driver(store), SWITCHING)
     return data_dir
+
+
+def test_no_daily_backup_races_the_walk(folder):
+    """One that only sometimes ends in time would add a button to some copies of the kiosk."""
+    write_settings(folder, Settings("clinic", PIN_HASH, "en"))
+    earlier = set(threading.enumerate())
+    with kiosk_on_a_copy(folder, lambda driver: driver.wait(5)) as driver:
+        for thread in set(threading.enumerate()) - earlier:
+            thread.join()
+        assert daily_backups(driver.kiosk.folder) == []
 
 
 @pytest.mark.parametrize(

@@ -37,9 +37,9 @@ def save(driver, text):
 
 
 def kiosk_in(folder, usb, device, days=0, hours=0):
-    later = timedelta(days, hours=hours)
-    driver = Driver(Store(folder), device=device, as_installed=True, start=MORNING + later)
-    driver.kiosk.drives, driver.kiosk.looks_after_data = lambda: [usb], False
+    start = MORNING + timedelta(days, hours=hours)
+    driver = Driver(Store(folder), device=device, start=start, as_installed=True, upkeep=False)
+    driver.kiosk.drives = lambda: [usb]
     return driver
 
 

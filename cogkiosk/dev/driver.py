@@ -41,8 +41,12 @@ class Driver:
         languages: Languages | None = None,
         start: datetime = MORNING,
         as_installed: bool = False,
+        upkeep: bool = True,
     ) -> None:
-        """With `as_installed`, it also reads the settings file and looks after the data."""
+        """With `as_installed`, it also reads the settings file and looks after the data.
+
+        That work runs in real time, so without `upkeep` the same presses give the same pages.
+        """
         self.display = display or VirtualDisplay()
         self.device = device
         self.app = App(self.display)
@@ -58,7 +62,7 @@ class Driver:
         kiosk, loaded = self.kiosk, None
         if as_installed:
             loaded, kiosk.settings_problem, _ = load_settings(kiosk.folder)
-            kiosk.settings, kiosk.looks_after_data = loaded or Settings(), True
+            kiosk.settings, kiosk.looks_after_data = loaded or Settings(), upkeep
         self.app.start(serve(kiosk, set_up=as_installed and not loaded))
         self.wait(0.1)
 

@@ -19,8 +19,10 @@ def installed_kiosk(
 ) -> Driver:
     """A kiosk with one USB drive. It does no upkeep, which would change the pictures."""
     display = VirtualDisplay(size)
-    driver = Driver(store, display, language=language, languages=languages, as_installed=True)
-    driver.kiosk.drives, driver.kiosk.looks_after_data = lambda: [usb], False
+    driver = Driver(
+        store, display, language=language, languages=languages, as_installed=True, upkeep=False
+    )
+    driver.kiosk.drives = lambda: [usb]
     return driver
 
 

@@ -73,8 +73,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="cogkiosk-study-") as name:
         build(folder := Path(name), parser.parse_args().people)
         with closing(Store(folder)) as store:
-            driver = Driver(store, as_installed=True)
-            driver.kiosk.looks_after_data = False
+            driver = Driver(store, as_installed=True, upkeep=False)
             driver.press("Staff")
             driver.type("2468")
             driver.press("Continue")
