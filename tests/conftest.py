@@ -93,7 +93,7 @@ def store(data_dir):
 def driver(store):
     driver = Driver(store)
     yield driver
-    driver.app.quit()
+    driver.close()
 
 
 class Output(NamedTuple):
@@ -156,7 +156,7 @@ def start(store, data_dir, usb):
             write_settings(data_dir, Settings(mode, PIN_HASH, "en", **settings))
         when = {"start": drivers[-1].kiosk.now() + later} if drivers else {}
         if drivers:
-            drivers[-1].app.quit()
+            drivers[-1].close()
         drivers.append(
             Driver(store, VirtualDisplay(size), device=device, as_installed=True, **when)
         )
@@ -164,6 +164,6 @@ def start(store, data_dir, usb):
         return drivers[-1]
 
     yield open_kiosk
-    drivers[-1].app.quit()
+    drivers[-1].close()
     log = data_dir / "cogkiosk.log"
     assert not log.exists(), log.read_text()

@@ -41,7 +41,7 @@ def kiosk_on_a_copy(folder, begin):
         driver.kiosk.drives = lambda: [folder.parent / "USB"]
         begin(driver)
         yield driver
-        driver.app.quit()
+        driver.close()
 
 
 def onward_labels(driver, first="participants"):

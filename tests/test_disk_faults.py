@@ -211,5 +211,5 @@ def test_a_clock_set_back_is_pointed_out_once(store, data_dir):
         driver = Driver(store, start=MORNING + timedelta(days=days), as_installed=True)
         driver.wait(1)
         screens.append(driver.screen)
-        driver.app.quit()
+        driver.close()
     assert screens == ["home", "clock", "home"]

@@ -44,7 +44,7 @@ def kiosk_in(folder, usb, device, days=0, hours=0):
 
 
 def close(driver):
-    driver.app.quit()
+    driver.close()
     driver.kiosk.disk.close()
     assert not (driver.kiosk.folder / "cogkiosk.log").exists()
 

@@ -89,7 +89,7 @@ def test_a_run_from_ten_years_back_is_kept_and_marked(library, start, runs_after
 
 
 def test_a_clock_that_was_far_behind_from_the_first_start(start, store, runs_after):
-    start("library", retention_days=50).app.quit()
+    start("library", retention_days=50).close()
     store.database.write("DELETE FROM preferences")
     take(driver := start(later=-10 * YEAR))
     keep(driver)

@@ -1,6 +1,7 @@
 """Works a kiosk on the virtual display, press by press, as a person would."""
 
 import itertools
+import threading
 from collections.abc import Callable, Collection
 from datetime import UTC, datetime, timedelta
 
@@ -17,6 +18,7 @@ from cogkiosk.kit.observer import Observer
 from cogkiosk.kit.task import Form, Task
 from cogkiosk.run.records import Profile
 from cogkiosk.scenes.chooser import Chooser
+from cogkiosk.scenes.job import Worker
 from cogkiosk.scenes.lists import ItemList, TableScene
 from cogkiosk.scenes.menu import Menu
 from cogkiosk.scenes.text_entry import OTHER_LETTERS
@@ -27,6 +29,7 @@ from cogkiosk.storage.store import Store
 
 MORNING = datetime(2026, 3, 2, 9, 30, tzinfo=UTC)
 _LONGEST_WAIT_S = 4 * 3600
+_LONGEST_CLEAR_UP_S = 30
 _ENDINGS = ("result", "thanks", "rest", "battery", "overview")
 
 
@@ -65,6 +68,13 @@ class Driver:
             kiosk.settings, kiosk.looks_after_data = loaded or Settings(), upkeep
         self.app.start(serve(kiosk, set_up=as_installed and not loaded))
         self.wait(0.1)
+
+    def close(self) -> None:
+        """Quit, and wait for cancelled work, which on a real kiosk ends with the process."""
+        self.app.quit()
+        for thread in threading.enumerate():
+            if isinstance(thread, Worker) and thread.cancelled:
+                thread.join(_LONGEST_CLEAR_UP_S)
 
     @property
     def screen(self) -> str:

@@ -124,12 +124,12 @@ class Monkey:
             while driver.app.running and driver.screen in waited_out:
                 driver.app.step()
             self._check()
-        self._driver.app.quit()
+        self._driver.close()
 
     def _new_visit(self) -> None:
         """Some start from a result, which random presses would seldom reach."""
         if hasattr(self, "_driver"):
-            self._driver.app.quit()
+            self._driver.close()
         database = self._store.database
         write_settings(database.path.parent, self._settings)
         for name, value in {"look": "", "failures/pin": "0 0"}.items():

@@ -184,7 +184,7 @@ def soak(visits: int, every: int, seed: int, *, repeat: bool) -> Iterator[Sample
                     visitors.start_again()
         hours, seconds = driver.display.now() / 3600, time.monotonic() - started
         print(f"{hours:.1f} hours in {seconds:.0f} s: {dict(visitors.did)}", file=sys.stderr)
-        driver.app.quit()
+        driver.close()
 
 
 def main() -> None:
