@@ -29,9 +29,8 @@ class Session:
 
     def plug(self, *states):
         for number, state in enumerate(states):
-            (socket := self.folder / "drm" / f"card0-DP-{number}").mkdir(
-                parents=True, exist_ok=True
-            )
+            socket = self.folder / "drm" / f"card0-DP-{number}"
+            socket.mkdir(parents=True, exist_ok=True)
             (socket / "next").write_text(f"{state}\n")
             (socket / "next").replace(socket / "status")  # The script never sees it empty.
 

@@ -48,7 +48,7 @@ class Driver:
     ) -> None:
         """With `as_installed`, it also reads the settings file and looks after the data.
 
-        That work runs in real time, so without `upkeep` the same presses give the same pages.
+        That work races the presses on a thread. Turn `upkeep` off where pages must never differ.
         """
         self.display = display or VirtualDisplay()
         self.device = device
