@@ -6,10 +6,12 @@ import pytest
 from cogkiosk.display.clock import frames_for, judge, matches_sdl_sleeps
 from cogkiosk.display.frame_clock import FrameClock
 from tests.benchmarks.frame_margin import (
+    FIVE_MINUTES,
     SLOW_RENDERERS,
     FirstRule,
     dropped_in_a_run,
     key_sds_ms,
+    modelled,
     pooled,
 )
 from tests.helpers import take_test
@@ -87,6 +89,15 @@ def test_frames_that_are_late_for_other_reasons_hardly_blur_key_times(late_share
 def test_slow_drawing_drops_no_more_frames_than_in_the_first_release(renderer):
     ours, first = (dropped_in_a_run(rule, renderer, runs=3) for rule in (FrameClock, FirstRule))
     assert ours <= first
+
+
+@pytest.mark.parametrize("drawing_ms", [3.2, 4.2, 8.2])
+@pytest.mark.parametrize("burst", [1, 10, 200])
+def test_a_busy_moment_never_makes_the_clock_put_up_with_slow_drawing(drawing_ms, burst):
+    """Late frames at the start of the whole-frame check must not pass for the usual share."""
+    for seed in range(3):
+        outcome = modelled(FrameClock(), lambda random: drawing_ms, 0.02, seed, burst)
+        assert outcome.dropped < 0.005 * FIVE_MINUTES
 
 
 def test_waiting_for_answers_does_not_lengthen_the_margin(driver):

@@ -1,6 +1,7 @@
 """Key times and dropped frames on a modelled 60 Hz screen, beside the rule of version 0.1.0."""
 
 import argparse
+import itertools
 import math
 from random import Random
 from statistics import fmean
@@ -47,15 +48,26 @@ class Outcome(NamedTuple):
     dropped: int  # These frames were late because drawing began too late.
 
 
-def modelled(clock, renderer, late_share, seed, frames=FIVE_MINUTES):
-    """A press between the last poll and the flip is stamped midway, so its error is uniform."""
-    random, now, dropped, variance = Random(seed), 0.0, 0, 0.0
+def turning_slow(renderer):
+    """This one is quick for the first third of a run."""
+    frames = itertools.count()
+    return lambda random: (renderer if next(frames) > FIVE_MINUTES / 3 else quick_renderer)(random)
+
+
+def modelled(clock, renderer, late_share, seed, burst=1):
+    """A press between the last poll and the flip is stamped midway, so its error is uniform.
+
+    The frames that are late for other reasons come `burst` in a row.
+    """
+    random, now, dropped, variance, busy_until = Random(seed), 0.0, 0, 0.0, 0
     clock.flipped(now, None)
-    for _ in range(frames):
+    for frame in range(FIVE_MINUTES):
         last_poll = max(now, clock.poll_until(PERIOD))
         refresh = math.floor((last_poll + max(0, renderer(random)) / 1000) / PERIOD + 1e-9) + 1
         dropped += refresh > round(now / PERIOD) + 1
-        now = (refresh + (random.random() < late_share)) * PERIOD
+        if random.random() < late_share / burst:
+            busy_until = frame + burst
+        now = (refresh + (frame < busy_until)) * PERIOD
         variance += (now - last_poll) ** 3 / 12
         clock.flipped(now, PERIOD)
     return Outcome(1000 * math.sqrt(variance / now), dropped)
@@ -69,8 +81,17 @@ def pooled(sds):
     return math.sqrt(fmean(sd**2 for sd in sds))
 
 
-def dropped_in_a_run(rule, renderer, runs):
-    return fmean(modelled(rule(), renderer, 0, seed).dropped for seed in range(runs))
+# Each runs a clock and a slow renderer from a seed.
+MACHINES = {
+    "quiet": lambda clock, renderer, seed: modelled(clock, renderer, 0, seed),
+    "turning slow": lambda clock, renderer, seed: modelled(clock, turning_slow(renderer), 0, seed),
+    "0.5% late": lambda clock, renderer, seed: modelled(clock, renderer, 0.005, seed),
+    "in bursts": lambda clock, renderer, seed: modelled(clock, renderer, 0.005, seed, burst=10),
+}
+
+
+def dropped_in_a_run(rule, renderer, runs, machine="quiet"):
+    return fmean(MACHINES[machine](rule(), renderer, seed).dropped for seed in range(runs))
 
 
 def main():
@@ -82,10 +103,15 @@ def main():
         sds = key_sds_ms(share, runs)
         over = sum(sd > 1.5 for sd in sds)
         print(f"| {share:.1%} | {pooled(sds):.2f} | {max(sds):.2f} | {over} |", flush=True)
-    print("| Drawing takes | Frames dropped in a run | By the rule of 0.1.0 |")
+    print("Frames dropped in a run, with those by the rule of 0.1.0 in brackets")
+    print("| Drawing takes |", " | ".join(MACHINES), "|")
     for name, renderer in SLOW_RENDERERS.items():
-        ours, first = (dropped_in_a_run(rule, renderer, 20) for rule in (FrameClock, FirstRule))
-        print(f"| {name} | {ours:.0f} | {first:.0f} |", flush=True)
+        cells = (
+            f"{dropped_in_a_run(FrameClock, renderer, 20, machine):.0f} "
+            f"({dropped_in_a_run(FirstRule, renderer, 20, machine):.0f})"
+            for machine in MACHINES
+        )
+        print("|", name, "|", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":
