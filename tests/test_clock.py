@@ -3,8 +3,12 @@ from random import Random
 
 import pytest
 
+from cogkiosk.dev.driver import Driver
 from cogkiosk.display.clock import frames_for, judge, matches_sdl_sleeps
 from cogkiosk.display.frame_clock import FrameClock
+from cogkiosk.display.virtual import VirtualDisplay
+from cogkiosk.kit.registry import task_named
+from cogkiosk.kit.steps import Flash
 from tests.benchmarks.frame_margin import (
     FIVE_MINUTES,
     SLOW_RENDERERS,
@@ -14,7 +18,7 @@ from tests.benchmarks.frame_margin import (
     modelled,
     pooled,
 )
-from tests.helpers import take_test
+from tests.helpers import attempts, observer, start_test, take_test
 
 
 def verdict(intervals, nominal_hz=60):
@@ -104,3 +108,22 @@ def test_waiting_for_answers_does_not_lengthen_the_margin(driver):
     take_test(driver)
     clock = driver.app._clock
     assert clock.poll_until(1 / 60) - clock.last_flip == pytest.approx(1 / 60 - 0.003)
+
+
+@pytest.mark.parametrize(("test", "ms"), [("change-detection", 100), ("dot-comparison", 200)])
+def test_a_flash_that_is_slow_to_draw_still_starts_on_time(store, test, ms):
+    task, display = task_named(test), VirtualDisplay()
+    driver = Driver(store, display)
+    start_test(driver, task)
+    flip = display.flip
+
+    def flip_under_a_compositor(picture):
+        """Such a flip returns as soon as both the refresh and the drawing are over."""
+        player = getattr(driver.app.scene, "player", None)
+        drawn_at = display.now() + (0.008 if player and type(player.screen) is Flash else 0)
+        display._time = max(flip(picture), drawn_at)
+        return display.now()
+
+    display.flip = flip_under_a_compositor
+    driver.finish(observer(task))
+    assert {attempt.flash_ms for attempt in attempts(store) if attempt.scored} == {ms}

@@ -107,8 +107,9 @@ class Player:
 
     @property
     def hurried(self) -> bool:
-        """Whether a flash that takes no answer is up, so that nothing should delay the flip."""
-        return bool(self._flash_flips or self._flips_to_watch) and self._opened == math.inf
+        """Whether the next flip times a flash and no answer is due, so nothing should delay it."""
+        timing_a_flash = type(self.screen) is Flash or self._flash_flips or self._flips_to_watch
+        return bool(timing_a_flash) and self._opened == math.inf
 
     @property
     def deadline(self) -> float:
